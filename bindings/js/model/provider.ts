@@ -1,0 +1,50 @@
+import { HunchoError, ProviderError } from "../errors.js";
+import type { EvaluateRequest, EvaluateResult, Model, Provider, RawAnswer, Usage } from "./types.js";
+
+export interface ProviderRequest extends EvaluateRequest {
+  model: string;
+}
+
+export interface ProviderReply {
+  answers: Record<string, RawAnswer>;
+  usage?: Partial<Usage> | undefined;
+  requestId?: string | undefined;
+}
+
+export interface ProviderOptions {
+  name: string;
+  defaultModel?: string | undefined;
+  evaluate(request: ProviderRequest): ProviderReply | Promise<ProviderReply>;
+}
+
+/** Makes a provider of a function that answers questions. It times each call and gives failures one shape. */
+export function createProvider({ name, defaultModel = "default", evaluate }: ProviderOptions): Provider {
+  async function call(model: string, { state, questions, signal }: EvaluateRequest): Promise<EvaluateResult> {
+    const start = performance.now();
+    try {
+      const { answers, usage, requestId } = await evaluate({ model, state, questions, ...(signal && { signal }) });
+      return {
+        provider: name,
+        model,
+        answers,
+        usage: { inputTokens: usage?.inputTokens ?? 0, outputTokens: usage?.outputTokens ?? 0 },
+        ms: Math.round(performance.now() - start),
+        ...(requestId !== undefined && { requestId }),
+      };
+    } catch (cause) {
+      if (signal?.aborted) throw signal.reason;
+      if (HunchoError.isInstance(cause)) throw cause;
+      throw new ProviderError(`${name}: evaluate threw`, { provider: name, retryable: false, cause });
+    }
+  }
+
+  const provider = (id: string = defaultModel): Model => ({
+    provider: name,
+    id,
+    evaluate: (request) => call(id, request),
+  });
+  return Object.defineProperties(provider, {
+    name: { value: name },
+    defaultModel: { value: defaultModel, enumerable: true },
+  }) as Provider;
+}

@@ -1,0 +1,11 @@
+// The one way into the wasm. Importing this starts it, so there is nothing for a user to initialise.
+import module from "#wasm-module";
+import { errorFromCore } from "../errors.js";
+import * as wasm from "../generated/huncho.js";
+
+/** The instance's own exports. Calls that pass only numbers are faster through these than through the glue. */
+export const raw: wasm.InitOutput = wasm.initSync({ module });
+
+wasm.setErrorFactory(errorFromCore);
+
+export { wasm };

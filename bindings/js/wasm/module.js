@@ -1,0 +1,1 @@
+export { default } from "../generated/huncho_bg.wasm";

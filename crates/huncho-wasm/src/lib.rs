@@ -1,0 +1,9 @@
+//! The wasm-bindgen facade of `huncho-core`. It converts and forwards, and holds no decision logic.
+//!
+//! Configuration, errors and summaries cross the boundary through [`convert`]. Hot paths carry numbers
+//! and bytes through [`slots`].
+
+mod compose;
+mod convert;
+mod fault;
+mod slots;

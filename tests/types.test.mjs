@@ -1,0 +1,12 @@
+// The files in types/ are compiled, not run. Each `@ts-expect-error` fails the test if its line compiles.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+
+test("the published types accept and refuse what they should", () => {
+  const { status, stdout } = spawnSync(path("../node_modules/.bin/tsc"), ["-p", path("types")], { encoding: "utf8" });
+  assert.equal(status, 0, stdout);
+});
