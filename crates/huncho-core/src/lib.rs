@@ -2,6 +2,7 @@
 
 pub mod compose;
 pub mod diagnostic;
+pub mod document;
 mod error;
 pub mod question;
 
