@@ -4,6 +4,7 @@ pub mod compose;
 pub mod diagnostic;
 pub mod document;
 mod error;
+pub mod expression;
 pub mod question;
 
 pub use diagnostic::{Diagnostic, Location, Severity};
