@@ -1,8 +1,6 @@
+import { numberOrNaN } from "./values.js";
 import { wasm } from "./wasm/index.js";
 import { numberSlots } from "./wasm/slots.js";
-
-/** Anything else becomes NaN, which the core refuses: `null` must not pass as 0. */
-const numberOrNaN = (value: unknown): number => (typeof value === "number" ? value : Number.NaN);
 
 const optional = (value: unknown): number | undefined => (value === undefined ? undefined : numberOrNaN(value));
 

@@ -1,1 +1,1 @@
-export {};
+export * from "../journal/files.js";

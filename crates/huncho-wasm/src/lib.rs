@@ -3,7 +3,14 @@
 //! Configuration, errors and summaries cross the boundary through [`convert`]. Hot paths carry numbers
 //! and bytes through [`slots`].
 
+mod answers;
 mod compose;
 mod convert;
 mod fault;
+mod feed;
+mod hash;
+mod journal;
+mod memory;
+mod policy;
+mod replay;
 mod slots;

@@ -1,0 +1,66 @@
+import type { ChoiceQuestion, Content, Model, NoulQuestion, Questions, RawAnswer, ScoreQuestion, State, Usage } from "../model/types.js";
+import { wasm } from "../wasm/index.js";
+import { outlineOf, outlinesOf, Sheet } from "./sheet.js";
+import type { Answers } from "./types.js";
+
+/** A yes-or-no question, answered with the probability of yes. */
+export function noul(instructions: Content, criteria?: NoulQuestion["criteria"]): NoulQuestion {
+  return { type: "noul", instructions, ...(criteria !== undefined && { criteria }) };
+}
+
+/** A choice among labels: a list of them, or each with its description. */
+export function choice<const L extends string>(instructions: Content, labels: readonly L[] | Readonly<Record<L, Content>>): ChoiceQuestion<L> {
+  const criteria = Array.isArray(labels) ? Object.fromEntries(labels.map((label) => [label, null])) : labels;
+  return { type: "choice", instructions, criteria };
+}
+
+/** A place on a scale of at least two levels, lowest first. */
+export function score(instructions: Content, levels: readonly Content[]): ScoreQuestion {
+  const question = { type: "score", instructions, criteria: levels } as const;
+  wasm.layOutQuestions([outlineOf(typeof instructions === "string" ? instructions : "score", question)]);
+  return question;
+}
+
+const sheets = new WeakMap<Questions, Sheet>();
+
+/** The sheet made for `questions` before, unless they have been changed since. */
+function sheetOf(questions: Questions): Sheet {
+  const [known, outlines] = [sheets.get(questions), outlinesOf(questions)];
+  const isCurrent =
+    known?.outlines.length === outlines.length &&
+    known.outlines.every(({ id, type, labels }, index) => {
+      const now = outlines[index];
+      return now?.id === id && now.type === type && now.labels.length === labels.length && now.labels.every((label, at) => label === labels[at]);
+    });
+  if (isCurrent) return known;
+  const sheet = new Sheet(questions);
+  sheets.set(questions, sheet);
+  return sheet;
+}
+
+/** Checks a model's answers against `questions`, and gives them in the form that selectors read. */
+export function wrapAnswers<Q extends Questions>(raw: Readonly<Record<string, RawAnswer>>, questions: Q): Answers<Q> {
+  return sheetOf(questions).wrap(raw) as Answers<Q>;
+}
+
+export interface Asked<Q extends Questions> {
+  answers: Answers<Q>;
+  /** All that the model answered. */
+  raw: Record<string, RawAnswer>;
+  usage: Usage;
+  ms: number;
+  provider: string;
+  model: string;
+}
+
+/** Asks `questions` about `state` in one call, with no policy. */
+export async function ask<Q extends Questions>(
+  model: Model,
+  state: State,
+  questions: Q,
+  { signal }: { signal?: AbortSignal | undefined } = {},
+): Promise<Asked<Q>> {
+  const sheet = sheetOf(questions);
+  const { answers: raw, usage, ms, provider, model: id } = await model.evaluate({ state, questions, ...(signal && { signal }) });
+  return { answers: sheet.wrap(raw) as Answers<Q>, raw, usage, ms, provider, model: id };
+}

@@ -1,0 +1,98 @@
+import { AnswerError, ConfigError } from "../errors.js";
+import type { QuestionOutline } from "../generated/huncho.js";
+import { sha256Now, stableStringify } from "../hash.js";
+import type { Questions, RawAnswer } from "../model/types.js";
+import { described, isObject, setOwn } from "../values.js";
+import { raw, wasm } from "../wasm/index.js";
+import { numberSlots } from "../wasm/slots.js";
+import { Field, type RowView } from "./fields.js";
+
+type RawAnswers = Readonly<Record<string, RawAnswer>>;
+
+export function outlineOf(id: string, question: unknown): QuestionOutline {
+  if (!isObject(question)) {
+    throw new ConfigError(`question ${JSON.stringify(id)} is ${described(question)}; make one with noul(), choice() or score()`);
+  }
+  const { type, criteria } = question;
+  if (type === "choice" && Array.isArray(criteria)) {
+    throw new ConfigError(`question ${JSON.stringify(id)} has a list as its criteria; make it with choice(), or map each label to null`);
+  }
+  const hasLabels = type === "choice" ? isObject(criteria) : type === "score" && Array.isArray(criteria);
+  return { id, type: String(type), labels: hasLabels ? Object.keys(criteria as object) : [] };
+}
+
+export function outlinesOf(questions: Questions): QuestionOutline[] {
+  if (!isObject(questions)) throw new ConfigError(`the questions are ${described(questions)}; give an object of id to question`);
+  return Object.entries(questions).map(([id, question]) => outlineOf(id, question));
+}
+
+/** Checked questions, and the means to check and wrap their answers. */
+export class Sheet {
+  readonly questions: Questions;
+  readonly outlines: QuestionOutline[];
+  readonly fields: readonly Field[];
+  /** The number of cells in a row. */
+  readonly width: number;
+  #hash: string | undefined;
+
+  constructor(questions: Questions) {
+    this.questions = questions;
+    this.outlines = outlinesOf(questions);
+    const parts = wasm.layOutQuestions(this.outlines);
+    this.fields = this.outlines.map((outline, index) => new Field(outline, parts.subarray(index * 3)));
+    this.width = this.fields.at(-1)?.end ?? 0;
+  }
+
+  get hash(): string {
+    this.#hash ??= sha256Now(stableStringify(this.questions));
+    return this.#hash;
+  }
+
+  /** The answers to these questions, in their order. */
+  own(answers: RawAnswers | undefined): Record<string, RawAnswer> {
+    const own: Record<string, RawAnswer> = {};
+    for (const { id } of this.fields) if (answers && Object.hasOwn(answers, id)) setOwn(own, id, answers[id]);
+    return own;
+  }
+
+  write(answers: RawAnswers | undefined, cells: RowView["cells"], start: number): void {
+    const { fields } = this;
+    for (let index = 0; index < fields.length; index++) {
+      const field = fields[index] as Field;
+      field.write(answers?.[field.id], cells, start);
+    }
+  }
+
+  wrap(answers: RawAnswers | undefined): Record<string, unknown> {
+    const cells = new Array<number>(this.width).fill(0.5);
+    this.write(answers, cells, 0);
+    const slots = numberSlots(cells.length);
+    for (let at = 0; at < cells.length; at++) slots[at] = cells[at] as number;
+    if (!this.fields.every(({ kind, start, end }) => raw.settleAnswer(kind, start, end))) this.refuse(answers);
+    for (let at = 0; at < cells.length; at++) cells[at] = slots[at] as number;
+
+    const [row, wrapped] = [{ cells, start: 0 }, {}];
+    for (const field of this.fields) setOwn(wrapped, field.id, field.answer(row));
+    return wrapped;
+  }
+
+  /** Throws the error that says what is wrong with answers that were found invalid. */
+  refuse(answers: RawAnswers | undefined): never {
+    wasm.checkAnswers(this.outlines, JSON.stringify(this.own(answers), (_, value) => (typeof value === "bigint" ? null : value)));
+    throw new AnswerError("the answers are not plain data; give JSON values, with numbers as numbers");
+  }
+
+  /** Typed answers for each row of `cells` in turn. The answers inside are reused, so they hold until the next call. */
+  movingAnswers(cells: Float64Array): (at: number) => Record<string, unknown> {
+    const { fields, width } = this;
+    const row: RowView = { cells, start: 0 };
+    const moving = fields.map((field) => field.movingAnswer(row));
+    const answers = Object.fromEntries(fields.map(({ id }, index) => [id, moving[index]]));
+    return (at) => {
+      row.start = at * width;
+      for (let index = 0; index < fields.length; index++) (fields[index] as Field).load(moving[index] as Record<string, unknown>, row);
+      // A new object each time, in case a selector caches by it.
+      return { ...answers };
+    };
+  }
+}

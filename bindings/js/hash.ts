@@ -1,0 +1,45 @@
+import { raw } from "./wasm/index.js";
+import { byteSlots } from "./wasm/slots.js";
+
+const MAX_DEPTH = 1000;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** Undefined for what JSON leaves out. `open` holds the objects around `input`. */
+function stringify(input: unknown, key: string | number, open: object[]): string | undefined {
+  const toJSON = typeof input === "object" ? (input as { toJSON?: unknown } | null)?.toJSON : undefined;
+  const value: unknown = typeof toJSON === "function" ? toJSON.call(input, String(key)) : input;
+  if (typeof value === "function") return undefined;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (open.includes(value)) throw new TypeError(`the value is circular at ${JSON.stringify(key)}; JSON cannot hold a cycle`);
+  if (open.push(value) > MAX_DEPTH) throw new TypeError(`the value is nested more than ${MAX_DEPTH} deep; flatten it`);
+
+  let text = "";
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) text += `${i ? "," : ""}${stringify(value[i], i, open) ?? "null"}`;
+  } else {
+    for (const name of Object.keys(value).sort()) {
+      const member = stringify((value as Record<string, unknown>)[name], name, open);
+      if (member !== undefined) text += `${text ? "," : ""}${JSON.stringify(name)}:${member}`;
+    }
+  }
+  open.pop();
+  return Array.isArray(value) ? `[${text}]` : `{${text}}`;
+}
+
+/** Compact JSON with the keys of each object sorted, so that equal values give equal text. */
+export function stableStringify(value: unknown): string {
+  return stringify(value, "", []) ?? "null";
+}
+
+/** @internal */
+export function sha256Now(text: string): string {
+  const slots = byteSlots(text.length * 3);
+  raw.sha256(encoder.encodeInto(text, slots).written);
+  return decoder.decode(slots.subarray(0, 64));
+}
+
+/** SHA-256 of `text` in UTF-8, as lowercase hexadecimal. */
+export async function sha256(text: string): Promise<string> {
+  return sha256Now(text);
+}

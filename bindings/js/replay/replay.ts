@@ -1,0 +1,119 @@
+import type { ReplaySummary, Via } from "../generated/huncho.js";
+import type { Huncho } from "../huncho/huncho.js";
+import { Frame, itemAt } from "../journal/frame.js";
+import type { JournalRecord } from "../journal/types.js";
+import type { Questions } from "../model/types.js";
+import { VIAS } from "../policy/policy.js";
+import { wasm } from "../wasm/index.js";
+import { checkRecords, type Records, Run } from "./run.js";
+
+/** What the policy would have decided for one record. */
+export interface ReplayResult<O extends string = string> {
+  readonly record: JournalRecord;
+  readonly outcome: O;
+  readonly via: Via;
+  /** Whether `outcome` is not the recorded one. */
+  readonly changed: boolean;
+}
+
+export interface Replay<O extends string = string> extends ReplaySummary {
+  results: ReplayResult<O>[];
+}
+
+export interface FrameReplay<O extends string = string> extends ReplaySummary {
+  results: FrameResults<O>;
+}
+
+// A step is the core's `Step`: the outcome's number, then a bit for `changed`, then two for `via`.
+const outcomeNumber = (step: number): number => step >>> 3;
+const isChanged = (step: number): boolean => (step & 4) !== 0;
+const viaOf = (step: number): Via => VIAS[step & 3] as Via;
+
+/** The results of a replay on a frame. A row is built when it is asked for, and its `record` when that is read. */
+export class FrameResults<O extends string = string> implements Iterable<ReplayResult<O>> {
+  readonly length: number;
+  readonly #frame: Frame;
+  readonly #indexes: Uint32Array;
+  readonly #steps: Uint32Array;
+  readonly #outcomes: readonly O[];
+
+  /** @internal */
+  constructor(frame: Frame, indexes: Uint32Array, steps: Uint32Array, outcomes: readonly O[]) {
+    this.length = steps.length;
+    this.#frame = frame;
+    this.#indexes = indexes;
+    this.#steps = steps;
+    this.#outcomes = outcomes;
+  }
+
+  at(index: number): ReplayResult<O> | undefined {
+    return itemAt(index, this.length, (at) => this.#row(at));
+  }
+
+  *[Symbol.iterator](): Iterator<ReplayResult<O>> {
+    for (let at = 0; at < this.length; at++) yield this.#row(at);
+  }
+
+  /** Only the rows whose outcome changed. */
+  *changes(): IterableIterator<ReplayResult<O>> {
+    for (let at = 0; at < this.length; at++) if (isChanged(this.#steps[at] as number)) yield this.#row(at);
+  }
+
+  #row(at: number): ReplayResult<O> {
+    const [frame, index, step] = [this.#frame, this.#indexes[at] as number, this.#steps[at] as number];
+    let record: JournalRecord | undefined;
+    return {
+      get record() {
+        record ??= frame.at(index) as JournalRecord;
+        return record;
+      },
+      outcome: this.#outcomes[outcomeNumber(step)] as O,
+      via: viaOf(step),
+      changed: isChanged(step),
+    };
+  }
+}
+
+function listResults(records: readonly JournalRecord[], indexes: Uint32Array, steps: Uint32Array, outcomes: readonly string[]): ReplayResult[] {
+  const results = new Array<ReplayResult>(steps.length);
+  for (let at = 0; at < steps.length; at++) {
+    const step = steps[at] as number;
+    const record = records[indexes[at] as number] as JournalRecord;
+    results[at] = { record, outcome: outcomes[outcomeNumber(step)] as string, via: viaOf(step), changed: isChanged(step) };
+  }
+  return results;
+}
+
+/** Decides again each record that has the huncho's name, with its own policy. No model is called and nothing is stored. */
+export function replay<I, Q extends Questions, O extends string, B extends boolean, D extends string>(
+  records: readonly JournalRecord[],
+  huncho: Huncho<I, Q, O, B, D>,
+): Replay<O>;
+export function replay<I, Q extends Questions, O extends string, B extends boolean, D extends string>(
+  frame: Frame,
+  huncho: Huncho<I, Q, O, B, D>,
+): FrameReplay<O>;
+export function replay<I, Q extends Questions, O extends string, B extends boolean, D extends string>(
+  records: Records,
+  huncho: Huncho<I, Q, O, B, D>,
+): Replay<O> | FrameReplay<O>;
+export function replay(records: Records, huncho: Huncho): Replay | FrameReplay {
+  checkRecords(records, "replay");
+  const run = new Run(huncho, "replay");
+  const fold = new wasm.ReplayFold();
+  try {
+    run.fold(records, (feed) => fold.push(feed));
+    const [summary, ...rows] = [fold.summary(run.feed), fold.indexes(), fold.steps(), run.outcomes()];
+    return records instanceof Frame
+      ? { results: new FrameResults(records, ...rows), ...summary }
+      : { results: listResults(records, ...rows), ...summary };
+  } finally {
+    fold.free();
+    run.feed.free();
+  }
+}
+
+/** Adds up the replays of a journal's shards, which gives exactly the counts of the whole. */
+export function mergeReplays(parts: readonly ReplaySummary[]): ReplaySummary {
+  return wasm.mergeReplays([...parts]);
+}

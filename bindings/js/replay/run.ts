@@ -1,0 +1,150 @@
+// Takes one huncho's records to a fold in the core, a batch at a time, and calls its selectors on the way.
+import type { Sheet } from "../answers/sheet.js";
+import { ConfigError, HunchoError } from "../errors.js";
+import type { Stuck } from "../generated/huncho.js";
+import type { Decider } from "../huncho/decider.js";
+import { Frame } from "../journal/frame.js";
+import type { JournalRecord } from "../journal/types.js";
+import { type LiveClause, readingAhead } from "../policy/clause.js";
+import type { Policy } from "../policy/policy.js";
+import { described } from "../values.js";
+import { wasm } from "../wasm/index.js";
+
+export type Records = readonly JournalRecord[] | Frame;
+
+/** Folds the feed's batch, and names the record at which it got stuck, if any. */
+export type Fold = (feed: wasm.Feed) => Stuck | undefined;
+
+// As the core's `Entry` defines them.
+const ENTRY_FIELDS = 5;
+const NO_OUTCOME = 0xffffffff;
+const HAS_PREVIOUS_FROM = 1;
+const OTHER_QUESTIONS = 2;
+
+export function checkRecords(records: unknown, caller: string): void {
+  if (Array.isArray(records) || records instanceof Frame) return;
+  throw new ConfigError(`${caller}: the records are ${described(records)}; give what journal.read() or openJournal() resolves to`);
+}
+
+/** Says which record an error of ours is about. What a user's selector threw stays as it is. */
+function located(error: unknown, place: string): unknown {
+  // A PolicyError's text is fixed, so that programs can match it.
+  if (error instanceof HunchoError && error.name !== "PolicyError") error.message += ` (${place})`;
+  return error;
+}
+
+export class Run {
+  readonly feed: wasm.Feed;
+  /** The keys of a list of records, by their numbers. A frame numbers its own. */
+  readonly keys = new Map<string, number>();
+  readonly #policy: Policy<never>;
+  readonly #sheet: Sheet;
+  readonly #capacity: number;
+  readonly #cells: Float64Array;
+  readonly #readings: Float64Array;
+  readonly #answersAt: (at: number) => unknown;
+
+  constructor(huncho: { readonly decider?: Decider }, caller: string) {
+    if (!huncho?.decider) throw new ConfigError(`${caller}: got ${described(huncho)} in place of a huncho; pass the one that asks the questions`);
+    this.#policy = huncho.decider.blueprint.policy;
+    this.#sheet = huncho.decider.sheet;
+    this.feed = new wasm.Feed(this.#policy.outline, this.#sheet.outlines, this.#sheet.hash);
+    this.#capacity = this.feed.capacity();
+    this.#cells = new Float64Array(this.#capacity * this.#sheet.width);
+    this.#readings = new Float64Array(this.#capacity * this.#policy.clauses.length);
+    this.#answersAt = this.#sheet.movingAnswers(this.#cells);
+  }
+
+  /** The policy's outcomes, by their numbers in this run. */
+  outcomes(): string[] {
+    const names: string[] = [];
+    for (const outcome of this.#policy.outcomes) names[this.feed.outcomeNumber(outcome)] = outcome;
+    return names;
+  }
+
+  fold(records: Records, fold: Fold): void {
+    if (records instanceof Frame) this.foldReader(records.reader, fold);
+    else this.#foldList(records, fold);
+  }
+
+  foldReader(reader: wasm.JournalReader, fold: Fold): void {
+    for (let count = this.feed.takeFromFrame(reader); count > 0; count = this.feed.takeFromFrame(reader)) {
+      this.#foldBatch(count, fold, (index) => reader.place(index));
+    }
+  }
+
+  #foldList(records: readonly JournalRecord[], fold: Fold): void {
+    const entries = new Uint32Array(this.#capacity * ENTRY_FIELDS);
+    const outcomes = new Map<string, number>();
+    const place = (index: number): string => `records[${index}]`;
+    for (let next = 0; next < records.length; ) {
+      const count = this.#write(records, next, entries, outcomes);
+      const valid = this.feed.takeEntries(entries.subarray(0, count * ENTRY_FIELDS), this.#cells);
+      this.#foldBatch(valid, fold, place);
+      if (valid < count) {
+        const index = entries[valid * ENTRY_FIELDS] as number;
+        try {
+          this.#sheet.refuse(records[index]?.answers);
+        } catch (error) {
+          throw located(error, place(index));
+        }
+      }
+      next = count < this.#capacity ? records.length : (entries[(count - 1) * ENTRY_FIELDS] as number) + 1;
+    }
+  }
+
+  /** Fills a batch with this huncho's records from `start` on, and gives how many. */
+  #write(records: readonly JournalRecord[], start: number, entries: Uint32Array, outcomes: Map<string, number>): number {
+    const [{ name }, sheet, cells, { keys, feed }] = [this.#policy, this.#sheet, this.#cells, this];
+    const { hash, width } = sheet;
+    const numberOf = (outcome: string): number => outcomes.get(outcome) ?? (outcomes.set(outcome, feed.outcomeNumber(outcome)).get(outcome) as number);
+    let count = 0;
+    for (let index = start; index < records.length && count < this.#capacity; index++) {
+      const record = records[index];
+      if (record?.huncho !== name) {
+        if (typeof record?.huncho === "string") continue;
+        throw badRecord(index, "huncho");
+      }
+      const { outcome, previous, questionsHash } = record;
+      const key = typeof record.key === "number" ? String(record.key) : record.key;
+      if (typeof key !== "string") throw badRecord(index, "key");
+      if (typeof outcome !== "string") throw badRecord(index, "outcome");
+      const at = count * ENTRY_FIELDS;
+      entries[at] = index;
+      entries[at + 1] = keys.get(key) ?? keys.set(key, keys.size).size - 1;
+      entries[at + 2] = numberOf(outcome);
+      entries[at + 3] = typeof previous === "string" ? numberOf(previous) : NO_OUTCOME;
+      entries[at + 4] =
+        (typeof record.previousFrom === "string" ? HAS_PREVIOUS_FROM : 0) |
+        (typeof questionsHash === "string" && questionsHash !== hash ? OTHER_QUESTIONS : 0);
+      sheet.write(record.answers, cells, count++ * width);
+    }
+    return count;
+  }
+
+  #foldBatch(count: number, fold: Fold, place: (index: number) => string): void {
+    this.feed.copyCells(this.#cells);
+    this.#read(count);
+    this.feed.setReadings(this.#readings);
+    const stuck = fold(this.feed);
+    if (!stuck) return;
+    try {
+      this.#policy.decide(this.#answersAt(stuck.at) as never, stuck.previous);
+    } catch (error) {
+      throw located(error, place(stuck.index));
+    }
+    throw new ConfigError(`policy ${JSON.stringify(this.#policy.name)}: a selector failed once and then did not (${place(stuck.index)}); keep selectors pure`);
+  }
+
+  #read(count: number): void {
+    const [{ clauses }, readings, capacity, answersAt] = [this.#policy, this.#readings, this.#capacity, this.#answersAt];
+    for (let at = 0; at < count; at++) {
+      const answers = answersAt(at);
+      for (let index = 0; index < clauses.length; index++) readings[index * capacity + at] = readingAhead(clauses[index] as LiveClause, answers);
+    }
+  }
+}
+
+function badRecord(index: number, field: string): SyntaxError {
+  return new SyntaxError(`bad record: "${field}" is not a string (records[${index}]); a record has huncho, key and outcome`);
+}

@@ -1,0 +1,255 @@
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::fields::{Fields, Parsed};
+use super::lines::{LinePlace, Position, Skipped};
+use crate::answers::{Shape, Source};
+use crate::json::Token;
+use crate::words::Words;
+use crate::{Error, Result};
+
+/// Records are kept in blocks, so that growing never copies them: wasm memory does not shrink afterwards.
+pub(crate) const BLOCK_ROWS: usize = 4096;
+/// Stands for a word that a record does not have.
+pub(crate) const NO_WORD: u32 = u32::MAX;
+
+/// A 128-bit hash of a decision's id, which is all that joining labels takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct IdHash(pub [u64; 2]);
+
+impl IdHash {
+    pub const MISSING: Self = Self([0; 2]);
+
+    #[inline]
+    pub fn of(id: &[u8]) -> Self {
+        let hash = xxh3_128(id);
+        Self([hash as u64, (hash >> 64) as u64])
+    }
+}
+
+/// What replay reads of a record.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Row {
+    pub huncho: u32,
+    pub key: u32,
+    pub questions_hash: u32,
+    pub outcome: u32,
+    pub previous: u32,
+    pub shape: u32,
+    /// Where its numbers start in the block.
+    pub numbers: u32,
+    pub has_previous_from: bool,
+}
+
+/// What finds a record again.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Origin {
+    pub id: IdHash,
+    offset: u64,
+    length: u32,
+    line: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Block {
+    pub rows: Vec<Row>,
+    pub origins: Vec<Origin>,
+    pub numbers: Vec<f64>,
+}
+
+impl Block {
+    #[inline]
+    pub fn numbers_of(&self, row: &Row) -> &[f64] {
+        self.numbers.get(row.numbers as usize..).unwrap_or_default()
+    }
+}
+
+/// Where a record's text is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct RecordSpan {
+    /// Which of the files that were read, from 0.
+    pub source: usize,
+    /// The byte at which it starts.
+    pub offset: u64,
+    /// Its length in bytes.
+    pub length: u32,
+    /// Its line, from 1.
+    pub line: u32,
+}
+
+/// A journal held as numbers: about 64 bytes a record, and 8 for each number in its answers.
+/// It keeps where each record is, not the record.
+#[derive(Debug, Default)]
+pub struct Frame {
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) keys: Words,
+    pub(crate) hunchos: Words,
+    pub(crate) hashes: Words,
+    /// Outcomes and chosen labels.
+    pub(crate) words: Words,
+    pub(crate) shapes: IndexSet<Shape, RandomState>,
+    shapes_size: usize,
+    counts: Vec<usize>,
+    /// Each file's first row and name.
+    pub(super) sources: Vec<(usize, Option<String>)>,
+    pub(super) skipped: Vec<Skipped>,
+    last: Row,
+}
+
+impl Frame {
+    /// The number of records.
+    pub fn len(&self) -> usize {
+        self.blocks.last().map_or(0, |last| (self.blocks.len() - 1) * BLOCK_ROWS + last.rows.len())
+    }
+
+    /// Whether there is no record.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The name of each huncho that has records, and how many.
+    pub fn hunchos(&self) -> impl Iterator<Item = (String, usize)> {
+        self.counts.iter().zip(0..).map(|(&count, id)| (self.hunchos.text(id).into(), count))
+    }
+
+    /// The torn fragments that reading passed over.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
+
+    /// The bytes of memory that it holds.
+    pub fn heap_size(&self) -> usize {
+        let block = |block: &Block| {
+            block.rows.capacity() * (size_of::<Row>() + size_of::<Origin>())
+                + block.numbers.capacity() * size_of::<f64>()
+        };
+        let words = [&self.keys, &self.hunchos, &self.hashes, &self.words].map(Words::heap_size);
+        self.blocks.iter().map(block).chain(words).sum::<usize>() + self.shapes_size
+    }
+
+    /// Where the record at `index` is.
+    pub fn span(&self, index: usize) -> Option<RecordSpan> {
+        let &Origin { offset, length, line, .. } =
+            self.blocks.get(index / BLOCK_ROWS)?.origins.get(index % BLOCK_ROWS)?;
+        let source = self.sources.partition_point(|&(first, _)| first <= index).checked_sub(1)?;
+        Some(RecordSpan { source, offset, length, line })
+    }
+
+    /// The file and line of the record at `index`.
+    pub fn place(&self, index: usize) -> LinePlace {
+        let file = |source| self.sources.get(source).and_then(|(_, name): &(usize, Option<String>)| name.clone());
+        self.span(index).map(|span| LinePlace { file: file(span.source), line: span.line }).unwrap_or_default()
+    }
+
+    pub(crate) fn locate(&self, index: usize, error: Error) -> Error {
+        self.place(index).locate(error)
+    }
+
+    /// Checks that `text`, read again from the record's span, is still the record at `index`.
+    pub fn confirm(&self, index: usize, text: &[u8]) -> Result<()> {
+        let mut again = Self::default();
+        if let Some(parsed) = str::from_utf8(text).ok().and_then(|text| Parsed::new(text.trim_ascii()).ok()) {
+            again.push_parsed(&parsed, Position { offset: 0, line: 0 }, 0);
+        }
+        if again.describe(0).is_some_and(|found| Some(found) == self.describe(index)) {
+            return Ok(());
+        }
+        let error =
+            Error::config("journal-rewritten", "the journal was rewritten after it was opened").help("open it again");
+        Err(self.locate(index, error))
+    }
+
+    /// All that the frame knows of a record, in a form that does not depend on the frame.
+    pub(super) fn describe(&self, index: usize) -> Option<impl PartialEq + std::fmt::Debug> {
+        let block = self.blocks.get(index / BLOCK_ROWS)?;
+        let (row, origin) = (block.rows.get(index % BLOCK_ROWS)?, block.origins.get(index % BLOCK_ROWS)?);
+        let shape = self.shapes.get_index(row.shape as usize)?;
+        let end = block.rows.get(index % BLOCK_ROWS + 1).map_or(block.numbers.len(), |next| next.numbers as usize);
+        let numbers = block.numbers.get(row.numbers as usize..end)?.iter().enumerate().map(|(at, &number)| {
+            if shape.is_label(at) && !number.is_nan() {
+                Err(self.words.get(number as u32))
+            } else {
+                Ok(number.to_bits())
+            }
+        });
+        let names = [self.hunchos.get(row.huncho), self.keys.get(row.key), self.hashes.get(row.questions_hash)];
+        let outcomes = [row.outcome, row.previous].map(|word| (word != NO_WORD).then(|| self.words.get(word)));
+        Some((origin.id, names, outcomes, row.has_previous_from, shape, numbers.collect::<Vec<_>>()))
+    }
+
+    /// Drops the records and keeps the words, so that a stream's memory grows with its keys only.
+    pub(super) fn forget_records(&mut self) {
+        self.blocks.truncate(1);
+        for block in &mut self.blocks {
+            block.rows.clear();
+            block.origins.clear();
+            block.numbers.clear();
+        }
+        self.sources.iter_mut().for_each(|(first, _)| *first = 0);
+    }
+
+    pub(super) fn intern_shape(&mut self, shape: &Shape) -> u32 {
+        self.shapes.get_index_of(shape).unwrap_or_else(|| {
+            self.shapes_size += shape.heap_size();
+            self.shapes.insert_full(shape.clone()).0
+        }) as u32
+    }
+
+    pub(super) fn push_parsed(&mut self, parsed: &Parsed<'_>, position: Position, length: usize) {
+        let shape = self.intern_shape(&parsed.shape);
+        let sources = parsed.sources.iter().map(|source| source.map(Token::from));
+        self.push(parsed.fields.map(Token::from), shape, sources, position, length);
+    }
+
+    #[inline]
+    pub(super) fn push<'a>(
+        &mut self,
+        fields: Fields<Token<'a>>,
+        shape: u32,
+        sources: impl Iterator<Item = Source<Token<'a>>>,
+        Position { offset, line }: Position,
+        length: usize,
+    ) {
+        if self.blocks.last().is_none_or(|block| block.rows.len() == BLOCK_ROWS) {
+            self.add_block();
+        }
+        let Some(block) = self.blocks.last_mut() else { return };
+        let Row { huncho, questions_hash, .. } = self.last;
+        self.last = Row {
+            huncho: self.hunchos.intern_after(huncho, &fields.huncho.text().unwrap_or_default()),
+            key: self.keys.intern(&fields.key.text_or_source()),
+            questions_hash: fields
+                .questions_hash
+                .text()
+                .map_or(NO_WORD, |hash| self.hashes.intern_after(questions_hash, &hash)),
+            outcome: self.words.intern(&fields.outcome.text().unwrap_or_default()),
+            previous: fields.previous.text().map_or(NO_WORD, |previous| self.words.intern(&previous)),
+            shape,
+            numbers: block.numbers.len() as u32,
+            has_previous_from: fields.previous_from.source.starts_with(b"\""),
+        };
+        block.rows.push(self.last);
+        let id = fields.id.text().map_or(IdHash::MISSING, |id| IdHash::of(&id));
+        block.origins.push(Origin { id, offset, length: length as u32, line });
+        block.numbers.extend(sources.map(|source| source.number(&mut self.words)));
+        match self.counts.get_mut(self.last.huncho as usize) {
+            Some(count) => *count += 1,
+            None => self.counts.push(1),
+        }
+    }
+
+    /// The first block grows as it fills, so that a small journal is small. The others are made whole.
+    #[cold]
+    fn add_block(&mut self) {
+        let like = |full: &mut Block| {
+            full.numbers.shrink_to_fit();
+            let numbers = Vec::with_capacity(full.numbers.len() + full.numbers.len() / 16);
+            Block { rows: Vec::with_capacity(BLOCK_ROWS), origins: Vec::with_capacity(BLOCK_ROWS), numbers }
+        };
+        let block = self.blocks.last_mut().map(like).unwrap_or_default();
+        self.blocks.push(block);
+    }
+}

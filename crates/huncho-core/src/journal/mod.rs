@@ -1,0 +1,18 @@
+//! Reads journals: files with one decision a line.
+
+mod fields;
+mod frame;
+mod learn;
+mod lines;
+mod reader;
+mod record;
+mod scanner;
+#[cfg(test)]
+mod tests;
+mod torn;
+
+pub(crate) use frame::{BLOCK_ROWS, NO_WORD};
+pub use frame::{Frame, RecordSpan};
+pub use lines::{LinePlace, MAX_LINE_BYTES, Skipped};
+pub use reader::{MAX_FRAME_BYTES, Reader};
+pub use record::{JournalRecord, PreviousFrom};

@@ -1,0 +1,85 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// Where a numeric clause enters, and down to where it holds.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Thresholds {
+    /// The clause enters at this value or above.
+    pub enter: f64,
+    /// Once entered, it holds at this value or above. Without one, it follows `enter`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exit: Option<f64>,
+}
+
+/// New thresholds for an outcome. What is left out stays.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct Retune {
+    /// The new `enter`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enter: Option<f64>,
+    /// The new `exit`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exit: Option<f64>,
+}
+
+impl Thresholds {
+    /// Enters at `enter`, with no hysteresis.
+    pub fn enter(enter: f64) -> Self {
+        Self { enter, exit: None }
+    }
+
+    /// Holds down to `exit`.
+    pub fn exit(self, exit: f64) -> Self {
+        Self { exit: Some(exit), ..self }
+    }
+
+    /// The lowest value that holds.
+    pub fn lowest_held(self) -> f64 {
+        self.exit.unwrap_or(self.enter)
+    }
+
+    pub(super) fn retuned(self, change: Retune) -> Self {
+        Self { enter: change.enter.unwrap_or(self.enter), exit: change.exit.or(self.exit) }
+    }
+
+    pub(super) fn check(self) -> Result<()> {
+        let (enter, exit) = (self.enter, self.lowest_held());
+        if !(enter.is_finite() && exit.is_finite()) {
+            let name = if enter.is_finite() { "exit" } else { "enter" };
+            return Err(Error::config("bad-threshold", format!("{name} is not a finite number"))
+                .help("write thresholds such as { enter: 0.8, exit: 0.6 }"));
+        }
+        if exit > enter {
+            return Err(Error::config("bad-threshold", format!("exit {exit} is above enter {enter}"))
+                .help("lower exit to enter or below"));
+        }
+        Ok(())
+    }
+}
+
+/// What one clause makes of a decision.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Signal {
+    /// Not active, so the next clause is tried.
+    Miss = 0,
+    /// Active only because its outcome was the previous one.
+    Hold = 1,
+    /// Active.
+    Enter = 2,
+    /// Its value is NaN, which must not pass for a miss.
+    Fault = 3,
+}
+
+impl Signal {
+    /// The hysteresis rule. `held` says whether the clause's outcome was the previous one.
+    #[inline]
+    pub fn of(value: f64, enter: f64, exit: f64, held: bool) -> Self {
+        let holding = if held & (value >= exit) { Self::Hold } else { Self::Miss };
+        let entering = if value >= enter { Self::Enter } else { holding };
+        if value.is_nan() { Self::Fault } else { entering }
+    }
+}

@@ -1,0 +1,78 @@
+//! Gives each distinct text a small number.
+
+use std::borrow::Cow;
+use std::hash::Hasher;
+
+use foldhash::SharedSeed;
+use foldhash::fast::FoldHasher;
+use hashbrown::HashTable;
+
+/// Texts are bytes, because a JavaScript string may hold half a surrogate pair and still be distinct.
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Words {
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+    ids: HashTable<u32>,
+}
+
+fn hash(word: &[u8]) -> u64 {
+    let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
+    hasher.write(word);
+    hasher.finish()
+}
+
+fn word<'a>(bytes: &'a [u8], ends: &[u32], id: u32) -> &'a [u8] {
+    let start = ends.get((id as usize).wrapping_sub(1)).map_or(0, |&end| end as usize);
+    ends.get(id as usize).and_then(|&end| bytes.get(start..end as usize)).unwrap_or_default()
+}
+
+/// `==` on slices calls `memcmp`, which goes a byte at a time in wasm.
+#[inline]
+fn same(a: &[u8], b: &[u8]) -> bool {
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    a.len() == b.len()
+        && a_chunks.iter().zip(b_chunks).all(|(a, b)| u64::from_ne_bytes(*a) == u64::from_ne_bytes(*b))
+        && a_rest.iter().zip(b_rest).all(|(a, b)| a == b)
+}
+
+impl Words {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn get(&self, id: u32) -> &[u8] {
+        word(&self.bytes, &self.ends, id)
+    }
+
+    pub fn text(&self, id: u32) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.get(id))
+    }
+
+    #[inline]
+    pub fn find(&self, text: &[u8]) -> Option<u32> {
+        self.ids.find(hash(text), |&id| same(self.get(id), text)).copied()
+    }
+
+    pub fn intern(&mut self, text: &[u8]) -> u32 {
+        self.find(text).unwrap_or_else(|| self.add(text))
+    }
+
+    /// As `intern`, but first tries `last`, for a field that mostly repeats.
+    #[inline]
+    pub fn intern_after(&mut self, last: u32, text: &[u8]) -> u32 {
+        if (last as usize) < self.len() && same(self.get(last), text) { last } else { self.intern(text) }
+    }
+
+    #[cold]
+    fn add(&mut self, text: &[u8]) -> u32 {
+        let id = self.ends.len() as u32;
+        self.bytes.extend_from_slice(text);
+        self.ends.push(self.bytes.len() as u32);
+        self.ids.insert_unique(hash(text), id, |&id| hash(word(&self.bytes, &self.ends, id)));
+        id
+    }
+
+    pub fn heap_size(&self) -> usize {
+        self.bytes.capacity() + self.ends.capacity() * size_of::<u32>() + self.ids.allocation_size()
+    }
+}
