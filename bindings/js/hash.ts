@@ -11,7 +11,8 @@ function stringify(input: unknown, key: string | number, open: object[]): string
   const value: unknown = typeof toJSON === "function" ? toJSON.call(input, String(key)) : input;
   if (typeof value === "function") return undefined;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  if (open.includes(value)) throw new TypeError(`the value is circular at ${JSON.stringify(key)}; JSON cannot hold a cycle`);
+  if (open.includes(value))
+    throw new TypeError(`the value is circular at ${JSON.stringify(key)}; JSON cannot hold a cycle`);
   if (open.push(value) > MAX_DEPTH) throw new TypeError(`the value is nested more than ${MAX_DEPTH} deep; flatten it`);
 
   let text = "";

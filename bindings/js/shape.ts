@@ -32,7 +32,9 @@ export class Shape<T extends object> {
   }
 
   /** Renames keys in place. If two end up with one name, the later value wins. */
-  rename<const M extends { [K in keyof T]?: string }>(names: M & Record<Exclude<keyof M, keyof T>, never>): Shape<Renamed<T, M>> {
+  rename<const M extends { [K in keyof T]?: string }>(
+    names: M & Record<Exclude<keyof M, keyof T>, never>,
+  ): Shape<Renamed<T, M>> {
     const renamed = new Map<string, string | undefined>(Object.entries(names));
     return fromEntries(Object.entries(this.#value).map(([key, value]) => [renamed.get(key) ?? key, value]));
   }

@@ -75,7 +75,8 @@ export class Field {
 
   /** The typed answer in `row`. */
   answer(row: RowView): Fields {
-    const answer = this.type === "noul" ? { p: 0.5, yes: false } : this.#blank(row, { probabilities: this.#probabilities(row) });
+    const answer =
+      this.type === "noul" ? { p: 0.5, yes: false } : this.#blank(row, { probabilities: this.#probabilities(row) });
     this.load(answer, row);
     return answer;
   }
@@ -83,7 +84,10 @@ export class Field {
   /** A typed answer that follows `row` each time it is loaded. Few selectors read `probabilities`, so that waits. */
   movingAnswer(row: RowView): Fields {
     if (this.type === "noul") return { p: 0.5, yes: false };
-    return Object.defineProperty(this.#blank(row, {}), "probabilities", { get: () => this.#probabilities(row), enumerable: true });
+    return Object.defineProperty(this.#blank(row, {}), "probabilities", {
+      get: () => this.#probabilities(row),
+      enumerable: true,
+    });
   }
 
   load(answer: Fields, { cells, start }: RowView): void {
@@ -104,15 +108,19 @@ export class Field {
   }
 
   #blank(row: RowView, probabilities: Fields): Fields {
-    if (this.type === "score") return { score: 0.5, ratio: 0.5, level: 0, levels: this.labels.length, ...probabilities, confidence: 0.5 };
+    if (this.type === "score")
+      return { score: 0.5, ratio: 0.5, level: 0, levels: this.labels.length, ...probabilities, confidence: 0.5 };
     const p = (label: string): number => {
       const index = this.#indexOf(label);
       const cell = index < 0 ? ABSENT : (row.cells[row.start + this.start + 2 + index] as number);
       return cell === ABSENT ? 0 : cell;
     };
     const is = (label: string, min = 0): boolean => {
-      if (Number.isNaN(numberOrNaN(min))) throw new AnswerError(`question ${JSON.stringify(this.id)}: is() needs a number as its minimum`);
-      return this.labels[row.cells[row.start + this.start] as number] === label && signal(p(label), min, min, 0) === ENTER;
+      if (Number.isNaN(numberOrNaN(min)))
+        throw new AnswerError(`question ${JSON.stringify(this.id)}: is() needs a number as its minimum`);
+      return (
+        this.labels[row.cells[row.start + this.start] as number] === label && signal(p(label), min, min, 0) === ENTER
+      );
     };
     return { choice: "", ...probabilities, confidence: 0.5, p, is };
   }

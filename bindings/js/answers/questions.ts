@@ -1,4 +1,14 @@
-import type { ChoiceQuestion, Content, Model, NoulQuestion, Questions, RawAnswer, ScoreQuestion, State, Usage } from "../model/types.js";
+import type {
+  ChoiceQuestion,
+  Content,
+  Model,
+  NoulQuestion,
+  Questions,
+  RawAnswer,
+  ScoreQuestion,
+  State,
+  Usage,
+} from "../model/types.js";
 import { wasm } from "../wasm/index.js";
 import { outlineOf, outlinesOf, Sheet } from "./sheet.js";
 import type { Answers } from "./types.js";
@@ -9,7 +19,10 @@ export function noul(instructions: Content, criteria?: NoulQuestion["criteria"])
 }
 
 /** A choice among labels: a list of them, or each with its description. */
-export function choice<const L extends string>(instructions: Content, labels: readonly L[] | Readonly<Record<L, Content>>): ChoiceQuestion<L> {
+export function choice<const L extends string>(
+  instructions: Content,
+  labels: readonly L[] | Readonly<Record<L, Content>>,
+): ChoiceQuestion<L> {
   const criteria = Array.isArray(labels) ? Object.fromEntries(labels.map((label) => [label, null])) : labels;
   return { type: "choice", instructions, criteria };
 }
@@ -30,7 +43,12 @@ function sheetOf(questions: Questions): Sheet {
     known?.outlines.length === outlines.length &&
     known.outlines.every(({ id, type, labels }, index) => {
       const now = outlines[index];
-      return now?.id === id && now.type === type && now.labels.length === labels.length && now.labels.every((label, at) => label === labels[at]);
+      return (
+        now?.id === id &&
+        now.type === type &&
+        now.labels.length === labels.length &&
+        now.labels.every((label, at) => label === labels[at])
+      );
     });
   if (isCurrent) return known;
   const sheet = new Sheet(questions);
@@ -61,6 +79,12 @@ export async function ask<Q extends Questions>(
   { signal }: { signal?: AbortSignal | undefined } = {},
 ): Promise<Asked<Q>> {
   const sheet = sheetOf(questions);
-  const { answers: raw, usage, ms, provider, model: id } = await model.evaluate({ state, questions, ...(signal && { signal }) });
+  const {
+    answers: raw,
+    usage,
+    ms,
+    provider,
+    model: id,
+  } = await model.evaluate({ state, questions, ...(signal && { signal }) });
   return { answers: sheet.wrap(raw) as Answers<Q>, raw, usage, ms, provider, model: id };
 }

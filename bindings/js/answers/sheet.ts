@@ -11,18 +11,23 @@ type RawAnswers = Readonly<Record<string, RawAnswer>>;
 
 export function outlineOf(id: string, question: unknown): QuestionOutline {
   if (!isObject(question)) {
-    throw new ConfigError(`question ${JSON.stringify(id)} is ${described(question)}; make one with noul(), choice() or score()`);
+    throw new ConfigError(
+      `question ${JSON.stringify(id)} is ${described(question)}; make one with noul(), choice() or score()`,
+    );
   }
   const { type, criteria } = question;
   if (type === "choice" && Array.isArray(criteria)) {
-    throw new ConfigError(`question ${JSON.stringify(id)} has a list as its criteria; make it with choice(), or map each label to null`);
+    throw new ConfigError(
+      `question ${JSON.stringify(id)} has a list as its criteria; make it with choice(), or map each label to null`,
+    );
   }
   const hasLabels = type === "choice" ? isObject(criteria) : type === "score" && Array.isArray(criteria);
   return { id, type: String(type), labels: hasLabels ? Object.keys(criteria as object) : [] };
 }
 
 export function outlinesOf(questions: Questions): QuestionOutline[] {
-  if (!isObject(questions)) throw new ConfigError(`the questions are ${described(questions)}; give an object of id to question`);
+  if (!isObject(questions))
+    throw new ConfigError(`the questions are ${described(questions)}; give an object of id to question`);
   return Object.entries(questions).map(([id, question]) => outlineOf(id, question));
 }
 
@@ -78,7 +83,10 @@ export class Sheet {
 
   /** Throws the error that says what is wrong with answers that were found invalid. */
   refuse(answers: RawAnswers | undefined): never {
-    wasm.checkAnswers(this.outlines, JSON.stringify(this.own(answers), (_, value) => (typeof value === "bigint" ? null : value)));
+    wasm.checkAnswers(
+      this.outlines,
+      JSON.stringify(this.own(answers), (_, value) => (typeof value === "bigint" ? null : value)),
+    );
     throw new AnswerError("the answers are not plain data; give JSON values, with numbers as numbers");
   }
 
@@ -90,7 +98,8 @@ export class Sheet {
     const answers = Object.fromEntries(fields.map(({ id }, index) => [id, moving[index]]));
     return (at) => {
       row.start = at * width;
-      for (let index = 0; index < fields.length; index++) (fields[index] as Field).load(moving[index] as Record<string, unknown>, row);
+      for (let index = 0; index < fields.length; index++)
+        (fields[index] as Field).load(moving[index] as Record<string, unknown>, row);
       // A new object each time, in case a selector caches by it.
       return { ...answers };
     };

@@ -3,6 +3,8 @@ declare const PACKAGE_VERSION: string;
 /** The version of this package. */
 export const VERSION: string = PACKAGE_VERSION;
 
+export { type Asked, ask, choice, noul, score, wrapAnswers } from "../answers/questions.js";
+export type * from "../answers/types.js";
 export * from "../compose.js";
 export {
   AnswerError,
@@ -14,19 +16,35 @@ export {
   ProviderError,
   TableEvalError,
 } from "../errors.js";
-export type { Diagnostic, Location, Severity } from "../generated/huncho.js";
-export * from "../model/provider.js";
-export type * from "../model/types.js";
-export * from "./node.js";
-export { type Asked, ask, choice, noul, score, wrapAnswers } from "../answers/questions.js";
-export type * from "../answers/types.js";
-export type { ClauseExplanation, ClauseStatus, Explanation, Flaps, Outline, PreviousFrom, ReplaySummary, Via } from "../generated/huncho.js";
+export type {
+  ClauseExplanation,
+  ClauseStatus,
+  Diagnostic,
+  Explanation,
+  Flaps,
+  Location,
+  Outline,
+  PreviousFrom,
+  ReplaySummary,
+  Severity,
+  Via,
+} from "../generated/huncho.js";
 export { sha256, stableStringify } from "../hash.js";
-export { type Huncho, huncho } from "../huncho/huncho.js";
+export { type AnyHuncho, type Huncho, huncho } from "../huncho/huncho.js";
 export type * from "../huncho/types.js";
 export { type Frame, parseJournal, shardOf } from "../journal/frame.js";
 export * from "../journal/memory.js";
 export type * from "../journal/types.js";
+export * from "../model/provider.js";
+export type * from "../model/types.js";
 export { type ClauseThresholds, type Policy, policy, type Retuning } from "../policy/policy.js";
-export { type FrameReplay, type FrameResults, mergeReplays, type Replay, type ReplayResult, replay } from "../replay/replay.js";
+export {
+  type FrameReplay,
+  type FrameResults,
+  mergeReplays,
+  type Replay,
+  type ReplayResult,
+  replay,
+} from "../replay/replay.js";
 export { type Shape, shape } from "../shape.js";
+export * from "./node.js";

@@ -75,7 +75,8 @@ export class Decider {
   }
 
   async decide(input: unknown, { key = "default", signal, previous, parentId }: DecideOptions = {}): Promise<Decision> {
-    if (typeof key !== "string" && !Number.isFinite(key)) throw this.fault(`the key is ${described(key)}; give a string`);
+    if (typeof key !== "string" && !Number.isFinite(key))
+      throw this.fault(`the key is ${described(key)}; give a string`);
     if (previous != null && typeof previous !== "string") {
       throw this.fault(`previous is ${described(previous)}; give the last decision's path[0], or null`);
     }
@@ -90,7 +91,13 @@ export class Decider {
     }
   }
 
-  async #visit(input: unknown, call: Call, supplied: DecideOptions["previous"], parentId: string | undefined, prepaid: Prepaid | undefined): Promise<Decision> {
+  async #visit(
+    input: unknown,
+    call: Call,
+    supplied: DecideOptions["previous"],
+    parentId: string | undefined,
+    prepaid: Prepaid | undefined,
+  ): Promise<Decision> {
     const { key, signal } = call;
     const { sheet } = this;
     const { policy, branches, options } = this.blueprint;
@@ -200,7 +207,8 @@ export class Decider {
     for (const [outcome, child] of branches) {
       for (const [id, question] of this.#asksFor(child) ? Object.entries(child.#questionsToAsk()) : []) {
         const prefixed = `${outcome}.${id}`;
-        if (Object.hasOwn(request, prefixed)) throw this.fault(`two questions have the id ${JSON.stringify(prefixed)}; rename one`);
+        if (Object.hasOwn(request, prefixed))
+          throw this.fault(`two questions have the id ${JSON.stringify(prefixed)}; rename one`);
         request[prefixed] = question;
       }
     }
@@ -218,7 +226,8 @@ export class Decider {
   #announce(decision: Decision): void {
     const { onDecision } = this.blueprint.options;
     if (!onDecision) return;
-    const report = (error: unknown): void => console.error(`huncho ${JSON.stringify(decision.huncho)}: onDecision failed`, error);
+    const report = (error: unknown): void =>
+      console.error(`huncho ${JSON.stringify(decision.huncho)}: onDecision failed`, error);
     try {
       const pending = onDecision(decision);
       if (isThenable(pending)) pending.then(undefined, report);

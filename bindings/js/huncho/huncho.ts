@@ -1,17 +1,27 @@
 import { Sheet } from "../answers/sheet.js";
 import type { Answers } from "../answers/types.js";
 import { ConfigError } from "../errors.js";
+import type { Outline } from "../generated/huncho.js";
 import type { Questions, State } from "../model/types.js";
 import { type ClauseThresholds, type Policy, policy, type Retuning } from "../policy/policy.js";
 import { described, isObject } from "../values.js";
 import { type Blueprint, Decider } from "./decider.js";
 import type { Child, DecideOptions, Decision, Evaluation, HunchoOptions } from "./types.js";
 
-type OutcomeOf<C> = C extends { decide(input: never): Promise<{ readonly outcome: infer O extends string }> }
+type OutcomeOf<C> = C extends {
+  decide(input: never, options: never): Promise<{ readonly outcome: infer O extends string }>;
+}
   ? O
-  : C extends { decide(input: never, options: never): Promise<{ readonly outcome: infer O extends string }> }
-    ? O
-    : never;
+  : never;
+
+/** Any huncho whose own outcomes are `O`, whatever its input, questions and branches. */
+export interface AnyHuncho<O extends string = string> {
+  readonly name: string;
+  readonly questions: Questions | undefined;
+  readonly policy: { readonly outline: Readonly<Outline>; decide(answers: never): O };
+  /** @internal */
+  readonly decider: Decider;
+}
 
 type Branches<I, O extends string> = { readonly [Outcome in O]?: Child<I> | Child<State> | null };
 
@@ -37,20 +47,26 @@ export class Huncho<
   constructor(blueprint: Blueprint) {
     this.name = blueprint.policy.name;
     this.questions = blueprint.sheet?.questions as Q | undefined;
-    this.policy = blueprint.policy as Policy<Answers<Q>, O>;
+    this.policy = blueprint.policy as unknown as Policy<Answers<Q>, O>;
     this.decider = new Decider(blueprint);
   }
 
   /** Sets how an input becomes what the model is shown. It must come before `branch`. */
   shape<J>(shape: Branched extends true ? never : (input: J) => State): Huncho<J, Q, O, Branched, D> {
-    if (this.decider.blueprint.branches.size > 0) throw this.decider.fault("shape() comes after branch(); call it before");
+    if (this.decider.blueprint.branches.size > 0)
+      throw this.decider.fault("shape() comes after branch(); call it before");
     if (typeof shape !== "function") throw this.decider.fault(`shape() got ${described(shape)}; give a function`);
     return rebuilt(this.decider, { shape });
   }
 
   /** Sets the questions, and drops any clauses and branches. */
   ask<const N extends Questions>(questions: N): Huncho<I, N> {
-    return rebuilt(this.decider, { sheet: new Sheet(questions), policy: policy(this.name), branches: new Map(), speculative: false });
+    return rebuilt(this.decider, {
+      sheet: new Sheet(questions),
+      policy: policy(this.name),
+      branches: new Map(),
+      speculative: false,
+    });
   }
 
   /** Adds a clause that enters when `select` reaches `enter`, and then holds while it reaches `exit`. */
@@ -66,17 +82,17 @@ export class Huncho<
     options?: { readonly exit?: ((answers: Answers<Q>) => boolean) | undefined },
   ): Huncho<I, Q, O | N, Branched, D | N>;
   when(read: unknown, second: unknown, third?: unknown): unknown {
-    return rebuilt(this.decider, { policy: this.policy.adding(read, second, third) });
+    return rebuilt(this.decider, { policy: this.decider.blueprint.policy.adding(read, second, third) });
   }
 
   /** Sets the outcome for when no clause is active. */
   else<const N extends string>(outcome: N): Huncho<I, Q, O | N, Branched, D | N> {
-    return rebuilt(this.decider, { policy: this.policy.else(outcome) });
+    return rebuilt(this.decider, { policy: this.decider.blueprint.policy.else(outcome) });
   }
 
   /** A copy with other thresholds for the numeric clauses of some of its own outcomes. */
   with(changes: Retuning<O>): Huncho<I, Q, O, Branched, D> {
-    return rebuilt(this.decider, { policy: this.policy.with(changes) });
+    return rebuilt(this.decider, { policy: this.decider.blueprint.policy.with(changes as Retuning<string>) });
   }
 
   /** Hands some outcomes on to children. If `speculative`, their questions are asked in this huncho's model call. */
@@ -84,7 +100,8 @@ export class Huncho<
     children: B & Record<Exclude<keyof B, O>, never>,
     { speculative = false }: { readonly speculative?: boolean | undefined } = {},
   ): Huncho<I, Q, O, true, O | OutcomeOf<B[keyof B]>> {
-    if (!isObject(children)) throw this.decider.fault(`branch() got ${described(children)}; give an object of outcome to child`);
+    if (!isObject(children))
+      throw this.decider.fault(`branch() got ${described(children)}; give an object of outcome to child`);
     const branches = new Map<string, Decider | Child | null>();
     for (const [outcome, child] of Object.entries<Child | null | undefined>(children)) {
       if (child && typeof child.decide !== "function") {
@@ -115,9 +132,12 @@ function rebuilt<H>({ blueprint }: Decider, changes: Partial<Blueprint>): H {
 export function huncho(name: string, options: HunchoOptions): Huncho {
   const { model, journal, onDecision, memory } = options ?? {};
   const fault = (message: string): ConfigError => new ConfigError(`huncho ${JSON.stringify(name)}: ${message}`);
-  if (typeof model?.evaluate !== "function") throw fault("it has no model; pass one as { model }, such as jev() or scriptedModel(…).model");
-  if (journal && typeof journal.write !== "function") throw fault("the journal has no write(); pass one such as fileJournal(path)");
-  if (memory !== undefined && !(Number.isInteger(memory) && memory >= 0)) throw fault(`memory is ${String(memory)}; give a whole number of keys, 0 or more`);
+  if (typeof model?.evaluate !== "function")
+    throw fault("it has no model; pass one as { model }, such as jev() or scriptedModel(…).model");
+  if (journal && typeof journal.write !== "function")
+    throw fault("the journal has no write(); pass one such as fileJournal(path)");
+  if (memory !== undefined && !(Number.isInteger(memory) && memory >= 0))
+    throw fault(`memory is ${String(memory)}; give a whole number of keys, 0 or more`);
   return new Huncho({
     options: { model, journal, onDecision, memory },
     policy: policy(name),

@@ -40,7 +40,8 @@ function write(path: string, text: string): void {
     const bytes = Buffer.from(endsTorn(fd) ? `\n${text}` : text);
     const written = writeSync(fd, bytes);
     // The rest must not follow in a second write: another process may have appended in between.
-    if (written < bytes.length) throw new Error(`${path}: only ${written} of ${bytes.length} bytes were written; free some space`);
+    if (written < bytes.length)
+      throw new Error(`${path}: only ${written} of ${bytes.length} bytes were written; free some space`);
   } finally {
     closeSync(fd);
   }
@@ -76,7 +77,9 @@ export function appendJson(path: string, value: unknown): Promise<void> {
     const line = JSON.stringify(value);
     if (!line?.startsWith("{")) throw new ConfigError(`${path}: only an object can be written`);
     if (line.length > MOST_BATCH_UNITS && Buffer.byteLength(line) >= wasm.maxLineBytes()) {
-      throw new ConfigError(`${path}: a line over ${wasm.maxLineBytes() >> 20} MiB could not be read back; store less state`);
+      throw new ConfigError(
+        `${path}: a line over ${wasm.maxLineBytes() >> 20} MiB could not be read back; store less state`,
+      );
     }
     const batch = batches.get(path) ?? startBatch(path);
     batch.text += `${line}\n`;

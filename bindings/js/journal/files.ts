@@ -11,7 +11,8 @@ export function fileJournal(path: Path, options: JournalOptions & ReadOptions = 
   const [file, includeState] = [absolute(path), options.includeState === true];
   return {
     includeState,
-    write: (record) => appendJson(file, includeState || record?.state === undefined ? record : { ...record, state: undefined }),
+    write: (record) =>
+      appendJson(file, includeState || record?.state === undefined ? record : { ...record, state: undefined }),
     read: () => readObjects(file, options),
   };
 }
@@ -21,19 +22,21 @@ export async function readJournal(path: Path, options?: ReadOptions): Promise<Jo
   return readObjects(absolute(path), options);
 }
 
-const rereadFrom = (files: readonly string[]): Reread => ({ source, offset, length }) => {
-  const { openSync, readSync, closeSync } = builtin("node:fs");
-  const [file, bytes] = [files[source] as string, new Uint8Array(length)];
-  let fd: number | undefined;
-  try {
-    fd = openSync(file, "r");
-    return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
-  } catch (cause) {
-    throw new ConfigError(`the journal ${file} can no longer be read; open it again`, { cause });
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
-};
+const rereadFrom =
+  (files: readonly string[]): Reread =>
+  ({ source, offset, length }) => {
+    const { openSync, readSync, closeSync } = builtin("node:fs");
+    const [file, bytes] = [files[source] as string, new Uint8Array(length)];
+    let fd: number | undefined;
+    try {
+      fd = openSync(file, "r");
+      return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+    } catch (cause) {
+      throw new ConfigError(`the journal ${file} can no longer be read; open it again`, { cause });
+    } finally {
+      if (fd !== undefined) closeSync(fd);
+    }
+  };
 
 /** Reads one journal, or several in order, into a frame. It reads in pieces, and keeps about a fifth of their size. */
 export async function openJournal(paths: Path | readonly Path[], options: FrameOptions = {}): Promise<Frame> {

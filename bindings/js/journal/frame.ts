@@ -22,7 +22,9 @@ export function pushBytes(reader: { push(length: number): void }, bytes: Uint8Ar
 
 /** @internal */
 export function newReader({ shard }: FrameOptions): wasm.JournalReader {
-  return shard ? new wasm.JournalReader(countOrZero(shard.index), countOrZero(shard.count)) : new wasm.JournalReader(1, 1);
+  return shard
+    ? new wasm.JournalReader(countOrZero(shard.index), countOrZero(shard.count))
+    : new wasm.JournalReader(1, 1);
 }
 
 /** @internal The item at `index` of a list of `length`, counting from the end if it is negative. */
@@ -84,8 +86,14 @@ export class Frame implements Iterable<JournalRecord>, Disposable {
 
 /** Reads a journal that is in memory. The frame keeps `journal`, to give whole records from it. */
 export function parseJournal(journal: string | Uint8Array | ArrayBuffer, options: FrameOptions = {}): Frame {
-  const bytes = typeof journal === "string" ? new TextEncoder().encode(journal) : journal instanceof ArrayBuffer ? new Uint8Array(journal) : journal;
-  if (!ArrayBuffer.isView(bytes)) throw new ConfigError(`parseJournal: got ${described(journal)}; give the journal's text or bytes`);
+  const bytes =
+    typeof journal === "string"
+      ? new TextEncoder().encode(journal)
+      : journal instanceof ArrayBuffer
+        ? new Uint8Array(journal)
+        : journal;
+  if (!ArrayBuffer.isView(bytes))
+    throw new ConfigError(`parseJournal: got ${described(journal)}; give the journal's text or bytes`);
   const reader = newReader(options);
   try {
     pushBytes(reader, bytes);

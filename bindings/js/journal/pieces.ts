@@ -9,7 +9,8 @@ export type Path = string | URL;
 
 export function absolute(path: Path): string {
   if (path instanceof URL) return builtin("node:url").fileURLToPath(path);
-  if (typeof path !== "string" || path === "") throw new ConfigError(`the path is ${path === "" ? "empty" : described(path)}; give a file's path`);
+  if (typeof path !== "string" || path === "")
+    throw new ConfigError(`the path is ${path === "" ? "empty" : described(path)}; give a file's path`);
   return builtin("node:path").resolve(path);
 }
 
@@ -30,9 +31,14 @@ export async function readInPieces(path: string, take: (piece: Buffer) => void):
     let left = stats.isFile() ? stats.size : Number.POSITIVE_INFINITY;
     const read = (buffer: Buffer): Promise<Buffer> =>
       new Promise((resolve, reject) => {
-        fs.read(fd, buffer, 0, Math.min(left, buffer.length), null, (error, length) => (error ? reject(error) : resolve(buffer.subarray(0, length))));
+        fs.read(fd, buffer, 0, Math.min(left, buffer.length), null, (error, length) =>
+          error ? reject(error) : resolve(buffer.subarray(0, length)),
+        );
       });
-    let [current, spare] = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(left + 1, PIECE_BYTES))) as [Buffer, Buffer];
+    let [current, spare] = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(left + 1, PIECE_BYTES))) as [
+      Buffer,
+      Buffer,
+    ];
     for (let piece = await read(current); piece.length > 0; piece = await reading) {
       left -= piece.length;
       [current, spare] = [spare, current];

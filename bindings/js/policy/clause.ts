@@ -26,9 +26,20 @@ const MISSES = 0;
 const EXIT_FAILED = -1;
 
 /** Every live clause is made here, so that all have one shape and the loops over them stay fast. */
-export function liveClause({ outcome, thresholds }: Clause, { read, hold, place }: Pick<LiveClause, "read" | "hold" | "place">): LiveClause {
+export function liveClause(
+  { outcome, thresholds }: Clause,
+  { read, hold, place }: Pick<LiveClause, "read" | "hold" | "place">,
+): LiveClause {
   const enter = thresholds?.enter ?? ENTERS;
-  return { outcome, numeric: thresholds !== undefined, enter, exit: thresholds ? (thresholds.exit ?? enter) : HOLDS, read, hold, place };
+  return {
+    outcome,
+    numeric: thresholds !== undefined,
+    enter,
+    exit: thresholds ? (thresholds.exit ?? enter) : HOLDS,
+    read,
+    hold,
+    place,
+  };
 }
 
 /** Reads the arguments of either form of `when`. */
@@ -38,9 +49,13 @@ export function declaredClause(policy: string, read: unknown, second: unknown, t
   const place = `policy ${JSON.stringify(policy)}, clause ${JSON.stringify(outcome)}`;
   const hold = isBoolean && third !== undefined ? (isObject(third) ? third.exit : null) : undefined;
   if (typeof read !== "function" || (hold !== undefined && typeof hold !== "function")) {
-    throw new ConfigError(`${place}: write when(select, { enter, exit }, outcome) or when(test, outcome, { exit: test })`);
+    throw new ConfigError(
+      `${place}: write when(select, { enter, exit }, outcome) or when(test, outcome, { exit: test })`,
+    );
   }
-  const clause: Clause = isBoolean ? { outcome } : { outcome, thresholds: { enter: Number.NaN, ...thresholdsIn(second, place) } };
+  const clause: Clause = isBoolean
+    ? { outcome }
+    : { outcome, thresholds: { enter: Number.NaN, ...thresholdsIn(second, place) } };
   wasm.checkClause(policy, clause);
   return [clause, liveClause(clause, { read: read as Callback, hold: hold as Callback | undefined, place })];
 }
@@ -56,13 +71,18 @@ export function thresholdsIn(given: unknown, place: string): Retune & Partial<Th
     throw new ConfigError(`${place}: there are no thresholds; write them as { enter: 0.8, exit: 0.6 }`);
   }
   const { enter, exit } = given;
-  return { ...(enter !== undefined && { enter: numberOrNaN(enter) }), ...(exit !== undefined && { exit: numberOrNaN(exit) }) };
+  return {
+    ...(enter !== undefined && { enter: numberOrNaN(enter) }),
+    ...(exit !== undefined && { exit: numberOrNaN(exit) }),
+  };
 }
 
 function unusable(clause: LiveClause, result: unknown, wanted: string): ConfigError {
   // The mistake is reported here, and must not also end the process as an unhandled rejection.
   if (isThenable(result)) result.then(undefined, () => undefined);
-  return new ConfigError(`${clause.place}: its function returned ${described(result)}; return ${wanted}, synchronously`);
+  return new ConfigError(
+    `${clause.place}: its function returned ${described(result)}; return ${wanted}, synchronously`,
+  );
 }
 
 /** 1 if the test is true, 0 if it is false, and NaN if it gave NaN. */

@@ -2,7 +2,15 @@ import { ConfigError } from "../errors.js";
 import type { Explanation, Outline, Via } from "../generated/huncho.js";
 import { described, isObject } from "../values.js";
 import { raw, wasm } from "../wasm/index.js";
-import { checkedOutcome, declaredClause, type LiveClause, liveClause, reading, readingAhead, thresholdsIn } from "./clause.js";
+import {
+  checkedOutcome,
+  declaredClause,
+  type LiveClause,
+  liveClause,
+  reading,
+  readingAhead,
+  thresholdsIn,
+} from "./clause.js";
 
 /** Where a numeric clause enters, and down to where it holds. Without `exit` it has no hysteresis. */
 export interface ClauseThresholds {
@@ -40,7 +48,11 @@ export class Policy<A, O extends string = string> {
   }
 
   /** Adds a clause that enters when `select` reaches `enter`, and then holds while it reaches `exit`. */
-  when<const N extends string>(select: (answers: A) => number, thresholds: ClauseThresholds, outcome: N): Policy<A, O | N>;
+  when<const N extends string>(
+    select: (answers: A) => number,
+    thresholds: ClauseThresholds,
+    outcome: N,
+  ): Policy<A, O | N>;
   /** Adds a clause that enters when `test` is true, and then holds while `exit` is true. */
   when<const N extends string>(
     test: (answers: A) => boolean,
@@ -65,12 +77,20 @@ export class Policy<A, O extends string = string> {
   /** A copy with other thresholds for the numeric clauses of some outcomes. */
   with(changes: Retuning<O>): Policy<A, O> {
     const place = `policy ${JSON.stringify(this.name)}, with`;
-    if (!isObject(changes)) throw new ConfigError(`${place}: got ${described(changes)}; write with({ outcome: { enter: 0.9 } })`);
+    if (!isObject(changes))
+      throw new ConfigError(`${place}: got ${described(changes)}; write with({ outcome: { enter: 0.9 } })`);
     let outline: Outline = this.outline;
     for (const [outcome, change] of Object.entries(changes)) {
-      outline = wasm.retune(outline, outcome, thresholdsIn(change === undefined ? {} : change, `${place} ${JSON.stringify(outcome)}`));
+      outline = wasm.retune(
+        outline,
+        outcome,
+        thresholdsIn(change === undefined ? {} : change, `${place} ${JSON.stringify(outcome)}`),
+      );
     }
-    return new Policy(outline, outline.clauses.map((clause, index) => liveClause(clause, this.clauses[index] as LiveClause)));
+    return new Policy(
+      outline,
+      outline.clauses.map((clause, index) => liveClause(clause, this.clauses[index] as LiveClause)),
+    );
   }
 
   /** The outcome of the first clause that enters or holds. The functions of later clauses do not run. */

@@ -1,8 +1,7 @@
 import type { ReplaySummary, Via } from "../generated/huncho.js";
-import type { Huncho } from "../huncho/huncho.js";
+import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame, itemAt } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
-import type { Questions } from "../model/types.js";
 import { VIAS } from "../policy/policy.js";
 import { wasm } from "../wasm/index.js";
 import { checkRecords, type Records, Run } from "./run.js";
@@ -74,30 +73,31 @@ export class FrameResults<O extends string = string> implements Iterable<ReplayR
   }
 }
 
-function listResults(records: readonly JournalRecord[], indexes: Uint32Array, steps: Uint32Array, outcomes: readonly string[]): ReplayResult[] {
+function listResults(
+  records: readonly JournalRecord[],
+  indexes: Uint32Array,
+  steps: Uint32Array,
+  outcomes: readonly string[],
+): ReplayResult[] {
   const results = new Array<ReplayResult>(steps.length);
   for (let at = 0; at < steps.length; at++) {
     const step = steps[at] as number;
     const record = records[indexes[at] as number] as JournalRecord;
-    results[at] = { record, outcome: outcomes[outcomeNumber(step)] as string, via: viaOf(step), changed: isChanged(step) };
+    results[at] = {
+      record,
+      outcome: outcomes[outcomeNumber(step)] as string,
+      via: viaOf(step),
+      changed: isChanged(step),
+    };
   }
   return results;
 }
 
 /** Decides again each record that has the huncho's name, with its own policy. No model is called and nothing is stored. */
-export function replay<I, Q extends Questions, O extends string, B extends boolean, D extends string>(
-  records: readonly JournalRecord[],
-  huncho: Huncho<I, Q, O, B, D>,
-): Replay<O>;
-export function replay<I, Q extends Questions, O extends string, B extends boolean, D extends string>(
-  frame: Frame,
-  huncho: Huncho<I, Q, O, B, D>,
-): FrameReplay<O>;
-export function replay<I, Q extends Questions, O extends string, B extends boolean, D extends string>(
-  records: Records,
-  huncho: Huncho<I, Q, O, B, D>,
-): Replay<O> | FrameReplay<O>;
-export function replay(records: Records, huncho: Huncho): Replay | FrameReplay {
+export function replay<O extends string>(records: readonly JournalRecord[], huncho: AnyHuncho<O>): Replay<O>;
+export function replay<O extends string>(frame: Frame, huncho: AnyHuncho<O>): FrameReplay<O>;
+export function replay<O extends string>(records: Records, huncho: AnyHuncho<O>): Replay<O> | FrameReplay<O>;
+export function replay(records: Records, huncho: AnyHuncho): Replay | FrameReplay {
   checkRecords(records, "replay");
   const run = new Run(huncho, "replay");
   const fold = new wasm.ReplayFold();

@@ -2,7 +2,7 @@
 import type { Sheet } from "../answers/sheet.js";
 import { ConfigError, HunchoError } from "../errors.js";
 import type { Stuck } from "../generated/huncho.js";
-import type { Decider } from "../huncho/decider.js";
+import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import { type LiveClause, readingAhead } from "../policy/clause.js";
@@ -23,7 +23,9 @@ const OTHER_QUESTIONS = 2;
 
 export function checkRecords(records: unknown, caller: string): void {
   if (Array.isArray(records) || records instanceof Frame) return;
-  throw new ConfigError(`${caller}: the records are ${described(records)}; give what journal.read() or openJournal() resolves to`);
+  throw new ConfigError(
+    `${caller}: the records are ${described(records)}; give what journal.read() or openJournal() resolves to`,
+  );
 }
 
 /** Says which record an error of ours is about. What a user's selector threw stays as it is. */
@@ -44,8 +46,11 @@ export class Run {
   readonly #readings: Float64Array;
   readonly #answersAt: (at: number) => unknown;
 
-  constructor(huncho: { readonly decider?: Decider }, caller: string) {
-    if (!huncho?.decider) throw new ConfigError(`${caller}: got ${described(huncho)} in place of a huncho; pass the one that asks the questions`);
+  constructor(huncho: AnyHuncho, caller: string) {
+    if (!huncho?.decider)
+      throw new ConfigError(
+        `${caller}: got ${described(huncho)} in place of a huncho; pass the one that asks the questions`,
+      );
     this.#policy = huncho.decider.blueprint.policy;
     this.#sheet = huncho.decider.sheet;
     this.feed = new wasm.Feed(this.#policy.outline, this.#sheet.outlines, this.#sheet.hash);
@@ -94,10 +99,16 @@ export class Run {
   }
 
   /** Fills a batch with this huncho's records from `start` on, and gives how many. */
-  #write(records: readonly JournalRecord[], start: number, entries: Uint32Array, outcomes: Map<string, number>): number {
+  #write(
+    records: readonly JournalRecord[],
+    start: number,
+    entries: Uint32Array,
+    outcomes: Map<string, number>,
+  ): number {
     const [{ name }, sheet, cells, { keys, feed }] = [this.#policy, this.#sheet, this.#cells, this];
     const { hash, width } = sheet;
-    const numberOf = (outcome: string): number => outcomes.get(outcome) ?? (outcomes.set(outcome, feed.outcomeNumber(outcome)).get(outcome) as number);
+    const numberOf = (outcome: string): number =>
+      outcomes.get(outcome) ?? (outcomes.set(outcome, feed.outcomeNumber(outcome)).get(outcome) as number);
     let count = 0;
     for (let index = start; index < records.length && count < this.#capacity; index++) {
       const record = records[index];
@@ -133,18 +144,28 @@ export class Run {
     } catch (error) {
       throw located(error, place(stuck.index));
     }
-    throw new ConfigError(`policy ${JSON.stringify(this.#policy.name)}: a selector failed once and then did not (${place(stuck.index)}); keep selectors pure`);
+    throw new ConfigError(
+      `policy ${JSON.stringify(this.#policy.name)}: a selector failed once and then did not (${place(stuck.index)}); keep selectors pure`,
+    );
   }
 
   #read(count: number): void {
-    const [{ clauses }, readings, capacity, answersAt] = [this.#policy, this.#readings, this.#capacity, this.#answersAt];
+    const [{ clauses }, readings, capacity, answersAt] = [
+      this.#policy,
+      this.#readings,
+      this.#capacity,
+      this.#answersAt,
+    ];
     for (let at = 0; at < count; at++) {
       const answers = answersAt(at);
-      for (let index = 0; index < clauses.length; index++) readings[index * capacity + at] = readingAhead(clauses[index] as LiveClause, answers);
+      for (let index = 0; index < clauses.length; index++)
+        readings[index * capacity + at] = readingAhead(clauses[index] as LiveClause, answers);
     }
   }
 }
 
 function badRecord(index: number, field: string): SyntaxError {
-  return new SyntaxError(`bad record: "${field}" is not a string (records[${index}]); a record has huncho, key and outcome`);
+  return new SyntaxError(
+    `bad record: "${field}" is not a string (records[${index}]); a record has huncho, key and outcome`,
+  );
 }
