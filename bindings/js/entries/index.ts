@@ -46,5 +46,6 @@ export {
   type ReplayResult,
   replay,
 } from "../replay/replay.js";
+export * from "../settings/index.js";
 export { type Shape, shape } from "../shape.js";
 export * from "./node.js";

@@ -1,1 +1,3 @@
 export * from "../journal/files.js";
+export type { LoadedSettings, PersistedScope, SettingsStore, SettingsStoreOptions } from "../settings/store.js";
+export { PERSISTED_SCOPES, settingsStore } from "../settings/store.js";

@@ -40,6 +40,7 @@ pub mod memory;
 pub mod policy;
 pub mod question;
 pub mod replay;
+pub mod settings;
 mod words;
 
 pub use diagnostic::{Diagnostic, Location, Severity};

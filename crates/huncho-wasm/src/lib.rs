@@ -13,4 +13,5 @@ mod journal;
 mod memory;
 mod policy;
 mod replay;
+mod settings;
 mod slots;
