@@ -3,17 +3,12 @@
 use std::sync::Arc;
 
 use huncho_core::settings::tool::{self, Operation};
-use huncho_core::settings::{Layer, LoadedSettings, MAX_FILE_BYTES, Resolver, Schema, Scope, SettingsFile};
+use huncho_core::settings::{Layer, LoadedSettings, MAX_FILE_BYTES, Resolver, Schema, Scope, SettingsFile, parse};
 use huncho_core::{Diagnostic, Error, Result};
 use serde::Serialize;
-use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::fault::Fallible;
-
-fn parse(json: &str) -> Result<Value> {
-    serde_json::from_str(json).map_err(|error| Error::config("bad-argument", format!("settings: {error}")))
-}
 
 fn print(value: &impl Serialize) -> Fallible<String> {
     Ok(serde_json::to_string(value).map_err(|error| Error::config("unconvertible", error.to_string()))?)

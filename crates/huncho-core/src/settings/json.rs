@@ -8,6 +8,12 @@ use crate::{Error, Result};
 
 pub(super) type Object = Map<String, Value>;
 
+/// Reads a definition, a layer or a value from JSON text.
+// The facade calls this because each crate that calls serde_json's reader gets its own large copy of it.
+pub fn parse(json: &str) -> Result<Value> {
+    serde_json::from_str(json).map_err(|error| Error::config("bad-argument", format!("settings: {error}")))
+}
+
 /// `value` as a message repeats it.
 pub(super) fn shown(value: &Value) -> String {
     excerpt(&value.to_string())

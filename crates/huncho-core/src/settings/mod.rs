@@ -34,6 +34,7 @@ pub mod tool;
 pub use definition::MAX_ANCESTORS;
 pub use field::{Field, SettingKind, SettingValue};
 pub use file::{LoadedSettings, MAX_FILE_BYTES, SettingsFile};
+pub use json::parse;
 pub use layer::{FieldValues, Layer, MAX_PROBLEMS};
 pub use resolution::{Candidate, Explanation, Origin, Resolution, ResolvedField, Source, Standing};
 pub use resolver::{Layers, Resolver, Scope};
