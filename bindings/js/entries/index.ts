@@ -38,6 +38,7 @@ export type * from "../journal/types.js";
 export * from "../model/provider.js";
 export type * from "../model/types.js";
 export { type ClauseThresholds, type Policy, policy, type Retuning } from "../policy/policy.js";
+export * from "../providers/fallback.js";
 export {
   type FrameReplay,
   type FrameResults,
@@ -48,4 +49,8 @@ export {
 } from "../replay/replay.js";
 export * from "../settings/index.js";
 export { type Shape, shape } from "../shape.js";
+export * from "./gateway.js";
+export * from "./jev.js";
 export * from "./node.js";
+export * from "./openrouter.js";
+export * from "./otel.js";

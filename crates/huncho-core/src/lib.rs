@@ -34,6 +34,7 @@ mod error;
 pub mod expression;
 pub mod hash;
 mod huncho;
+pub mod inference;
 pub mod journal;
 mod json;
 pub mod memory;

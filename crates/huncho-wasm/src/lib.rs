@@ -9,6 +9,7 @@ mod convert;
 mod fault;
 mod feed;
 mod hash;
+mod inference;
 mod journal;
 mod memory;
 mod policy;

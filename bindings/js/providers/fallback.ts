@@ -1,0 +1,42 @@
+import { ConfigError, ProviderError } from "../errors.js";
+import type { EvaluateRequest, EvaluateResult, Model } from "../model/types.js";
+
+export interface FallbackOptions {
+  /** Told of each model that could not be reached. A throw or rejection here goes to `console.error` only. */
+  onUnreachable?: ((error: ProviderError, model: Model) => void) | undefined;
+}
+
+const isUnreachable = (error: unknown): error is ProviderError => ProviderError.isInstance(error) && error.retryable;
+
+/**
+ * A model that asks each of `models` in turn until one can be reached. A reply of any kind ends the search, even a
+ * refusal or a bad key: asking on until some model gives a usable answer would turn a no into a yes.
+ * Results, and so decisions and their records, name the model that answered.
+ */
+export function fallback(models: readonly Model[], { onUnreachable }: FallbackOptions = {}): Model {
+  if (!Array.isArray(models) || models.length === 0 || models.some((model) => typeof model?.evaluate !== "function")) {
+    throw new ConfigError("fallback: give it a list of models, such as [jev(), openrouter()]");
+  }
+  const chain: Model[] = [...models];
+  const report = async (error: ProviderError, model: Model) => onUnreachable?.(error, model);
+
+  async function evaluate(request: EvaluateRequest): Promise<EvaluateResult> {
+    const start = performance.now();
+    const errors: ProviderError[] = [];
+    for (const model of chain) {
+      request.signal?.throwIfAborted();
+      try {
+        return { ...(await model.evaluate(request)), ms: Math.round(performance.now() - start) };
+      } catch (error) {
+        request.signal?.throwIfAborted();
+        if (!isUnreachable(error)) throw error;
+        errors.push(error);
+        report(error, model).catch(console.error);
+      }
+    }
+    const message = `fallback: no model could be reached (${errors.map((error) => error.message).join("; ")})`;
+    throw new ProviderError(message, { provider: "fallback", retryable: true, cause: new AggregateError(errors) });
+  }
+
+  return { provider: "fallback", id: chain.map(({ provider, id }) => `${provider}/${id}`).join(","), evaluate };
+}

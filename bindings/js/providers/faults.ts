@@ -1,0 +1,23 @@
+import { ConfigError, HunchoError, ProviderError, type ProviderErrorOptions } from "../errors.js";
+
+/** How a message about one question starts. */
+export const aboutQuestion = (provider: string, id: string): string => `${provider}: question ${JSON.stringify(id)}`;
+
+/** Runs a call into the core, whose errors know neither the provider nor what they are `about`. */
+export function inCore<T>(about: string, call: () => T, failure?: ProviderErrorOptions): T {
+  try {
+    return call();
+  } catch (error) {
+    if (!HunchoError.isInstance(error) || !error.diagnostic) throw error;
+    const { diagnostic } = error;
+    const message = `${about}: ${error.message}`;
+    if (failure && error.name === "ProviderError") throw new ProviderError(message, { ...failure, diagnostic });
+    throw new ConfigError(message, { diagnostic });
+  }
+}
+
+/** The option `name` of `provider`, if it is a whole number no less than `least`. */
+export function wholeNumber(provider: string, name: string, value: number, least: number): number {
+  if (Number.isInteger(value) && value >= least) return value;
+  throw new ConfigError(`${provider}: ${name} must be a whole number, ${least} or more`);
+}

@@ -1,0 +1,56 @@
+import { builtin } from "../../builtins.js";
+import { ConfigError, ProviderError } from "../../errors.js";
+import { Classifier } from "./classifier.js";
+import type { LoadProgress, LocalOptions } from "./options.js";
+
+async function importPeer() {
+  try {
+    return await import("@huggingface/transformers");
+  } catch (cause) {
+    const message =
+      "local: @huggingface/transformers could not be loaded; install it with `npm install @huggingface/transformers`";
+    throw new ConfigError(message, { cause });
+  }
+}
+
+function defaultCacheDir(current: string | null): string | null {
+  // The library's own default lies within node_modules, where every clean install would lose the download.
+  if (!current?.includes("node_modules")) return current;
+  const { join } = builtin("node:path");
+  return join(process.env.XDG_CACHE_HOME || join(builtin("node:os").homedir(), ".cache"), "huncho-wasm", "hub");
+}
+
+function showInTerminal({ model, loaded, total }: LoadProgress): void {
+  const stderr = globalThis.process?.stderr;
+  if (!stderr?.isTTY) return;
+  const megabytes = (bytes: number) => Math.round(bytes / 1e6);
+  stderr.write(`\r\x1b[K${loaded < total ? `Loading ${model}: ${megabytes(loaded)} of ${megabytes(total)} MB` : ""}`);
+}
+
+/** Loads the model `id`, from the hub the first time. */
+export async function loadClassifier(id: string, options: LocalOptions): Promise<Classifier> {
+  const { modelDir, cacheDir, dtype = "q8", onProgress = showInTerminal } = options;
+  const { env, AutoTokenizer, AutoModelForSequenceClassification, Tensor } = await importPeer();
+  if (modelDir === undefined) env.cacheDir = cacheDir ?? defaultCacheDir(env.cacheDir);
+  const source = modelDir === undefined ? id : builtin("node:path").resolve(modelDir, id);
+  try {
+    const model = await AutoModelForSequenceClassification.from_pretrained(source, {
+      dtype,
+      progress_callback({ status, loaded = 0, total = 0 }) {
+        if (status === "progress_total") onProgress({ model: id, loaded, total });
+      },
+    });
+    return new Classifier(await AutoTokenizer.from_pretrained(source), model, Tensor);
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    // The library's errors have no codes. These are what `fetch` says of a lost connection, and it of a failing hub.
+    const retryable = /fetch failed|failed to fetch|terminated|timeout|bad gateway|unavailable|server error/i.test(
+      reason,
+    );
+    const fix = retryable
+      ? "connect to the hub once, or pass modelDir"
+      : `check the id, and that it has ${dtype} ONNX weights`;
+    const message = `local: ${id} could not be loaded (${reason}); ${fix}`;
+    throw new ProviderError(message, { provider: "local", retryable, cause });
+  }
+}

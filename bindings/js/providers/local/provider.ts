@@ -1,0 +1,68 @@
+import { ConfigError, ProviderError } from "../../errors.js";
+import { createProvider, type ProviderReply, type ProviderRequest } from "../../model/provider.js";
+import type { Provider, RawAnswer } from "../../model/types.js";
+import { wasm } from "../../wasm/index.js";
+import { unlessAborted } from "../abort.js";
+import { aboutQuestion, inCore } from "../faults.js";
+import { textOf } from "../json.js";
+import type { Classifier } from "./classifier.js";
+import { loadClassifier } from "./load.js";
+import type { LocalOptions } from "./options.js";
+
+const provider = "local";
+const DEFAULT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33";
+/** An answer that rests on less of the state than this is about the criteria alone. */
+const LEAST_ROOM = 64;
+
+/** A provider that runs a zero-shot classifier in this process. It needs `@huggingface/transformers`, and no key. */
+export function createLocal(options: LocalOptions = {}): Provider {
+  const { defaultModel = DEFAULT_MODEL, longState = "cut" } = options;
+  if (longState !== "cut" && longState !== "refuse")
+    throw new ConfigError('local: longState must be "cut" or "refuse"');
+  const loads = new Map<string, Promise<Classifier>>();
+
+  function load(id: string): Promise<Classifier> {
+    let loading = loads.get(id);
+    if (!loading) {
+      loading = loadClassifier(id, options);
+      loads.set(id, loading);
+      loading.catch(() => loads.delete(id));
+    }
+    return loading;
+  }
+
+  async function evaluate({ model, state, questions, signal }: ProviderRequest): Promise<ProviderReply> {
+    signal?.throwIfAborted();
+    const text = textOf(state);
+    const asked = Object.entries(questions).map(([id, question]) => {
+      const [about, json] = [aboutQuestion(provider, id), JSON.stringify(question)];
+      return { id, about, json, hypotheses: inCore(about, () => wasm.hypotheses(json)) };
+    });
+    const classifier = await unlessAborted(load(model), signal);
+    const premise = classifier.premise(text);
+    const failure = { provider, retryable: false };
+    const answers: [string, RawAnswer][] = [];
+    let inputTokens = 0;
+    for (const { id, about, json, hypotheses } of asked) {
+      const room = classifier.roomBeside(hypotheses);
+      if (room < LEAST_ROOM) throw new ConfigError(`${about}: its criteria leave no room for the state; shorten them`);
+      if (longState === "refuse" && (premise.isCut || premise.tokens > room)) {
+        throw new ProviderError(`${about}: the state is longer than the ${room} tokens that fit; shorten it`, failure);
+      }
+      const rows: number[] = [];
+      for (const hypothesis of hypotheses) {
+        const { logits, tokens } = await unlessAborted(classifier.weigh(premise, hypothesis, room), signal);
+        rows.push(...logits);
+        inputTokens += tokens;
+      }
+      const read = () => wasm.answerFromLogits(json, classifier.labels, Float64Array.from(rows));
+      answers.push([id, inCore(about, read, failure)]);
+    }
+    return { answers: Object.fromEntries(answers), usage: { inputTokens } };
+  }
+
+  return createProvider({ name: provider, defaultModel, evaluate });
+}
+
+/** A small English classifier, downloaded at first use. */
+export const local: Provider = /* @__PURE__ */ createLocal();
