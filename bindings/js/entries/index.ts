@@ -52,5 +52,6 @@ export { type Shape, shape } from "../shape.js";
 export * from "./gateway.js";
 export * from "./jev.js";
 export * from "./node.js";
+export * from "./openai.js";
 export * from "./openrouter.js";
 export * from "./otel.js";

@@ -2,9 +2,6 @@
 
 export type JsonObject = Record<string, unknown>;
 
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 export const isFiniteNumber = (value: unknown): value is number => Number.isFinite(value);
 
 /** What lies at `path` within `value`, by own keys only. */

@@ -1,6 +1,7 @@
 import { ConfigError, ProviderError } from "../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../model/provider.js";
 import type { Provider, RawAnswer, State } from "../model/types.js";
+import { numberOrNaN } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { withController } from "./abort.js";
 import { aboutQuestion, inCore, wholeNumber } from "./faults.js";
@@ -48,7 +49,7 @@ export function createOpenAI(options: OpenAIOptions = {}): Provider {
   }
   wholeNumber(provider, "concurrency", concurrency, 1);
   if (minCoverage !== undefined) {
-    inCore(provider, () => wasm.checkMinCoverage(typeof minCoverage === "number" ? minCoverage : Number.NaN));
+    inCore(provider, () => wasm.checkMinCoverage(numberOrNaN(minCoverage)));
   }
   const url = String(baseURL).replace(/(?:\/chat\/completions)?\/*(\?.*)?$/, "/chat/completions$1");
   const endpoint = { provider, url, timeoutMs: DEFAULT_TIMEOUT_MS, idHeaders: ["x-request-id"] };

@@ -1,4 +1,4 @@
-import type { Usage } from "../model/types.js";
+import type { DecideOptions, Decision } from "../huncho/types.js";
 
 /** OpenTelemetry's `SpanStatusCode.ERROR`. */
 const ERROR = 2;
@@ -17,30 +17,17 @@ export interface Tracer {
 }
 
 /** What a span says of a decision. The state and the answers stay out of it. */
-export interface TracedDecision {
-  readonly outcome: string;
-  readonly provider: string;
-  readonly model: string;
-  readonly ms: number;
-  readonly usage: Usage;
-}
-
-export interface DeciderOptions {
-  key?: string;
-  signal?: AbortSignal;
-  previous?: string | null;
-  parentId?: string;
-}
+type Traced = Pick<Decision, "outcome" | "provider" | "model" | "ms" | "usage">;
 
 /** Anything that decides as a huncho does. */
-export interface Decider<I, D extends TracedDecision = TracedDecision> {
+export interface Decider<I, D extends Traced = Decision> {
   readonly name: string;
-  decide(input: I, options?: DeciderOptions): Promise<D>;
+  readonly decide: (input: I, options?: DecideOptions) => Promise<D>;
 }
 
 /** Runs each `decide` in an active span named after the decider. Its children get none unless they are wrapped too. */
-export function withTracing<I, D extends TracedDecision>(decider: Decider<I, D>, tracer: Tracer): Decider<I, D> {
-  const decide = (input: I, options?: DeciderOptions) =>
+export function withTracing<I, D extends Traced>(decider: Decider<I, D>, tracer: Tracer): Decider<I, D> {
+  const decide = (input: I, options?: DecideOptions) =>
     tracer.startActiveSpan(decider.name, async (span) => {
       try {
         const decision = await decider.decide(input, options);

@@ -1,6 +1,8 @@
 // The fields of an answer, each read as its type or refused.
+
+import { isObject } from "../../values.js";
 import { wasm } from "../../wasm/index.js";
-import { isFiniteNumber, isObject, type JsonObject } from "../json.js";
+import { isFiniteNumber, type JsonObject } from "../json.js";
 import { Mismatch } from "./provider.js";
 
 export function expectType(answer: JsonObject, type: string): void {

@@ -1,10 +1,11 @@
 import { ConfigError, ProviderError } from "../../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../../model/provider.js";
 import type { Provider, Question, Questions, RawAnswer } from "../../model/types.js";
+import { isObject } from "../../values.js";
 import type { HeaderMap } from "../http/headers.js";
 import { authorizing, type KeySource, requiredKey } from "../http/secrets.js";
 import { type Endpoint, type Reply, Transport, type TransportOptions } from "../http/transport.js";
-import { at, isObject, type JsonObject, mapValues } from "../json.js";
+import { at, type JsonObject, mapValues } from "../json.js";
 import { checkJevLimits } from "./limits.js";
 
 const DEFAULT_TIMEOUT_MS = 10_000;

@@ -57,7 +57,7 @@ pub fn hypotheses(question: &Question) -> Result<Vec<String>> {
                     "needs-criteria",
                     "a classifier compares two statements and cannot answer a bare question",
                 )
-                .help(r#"add both criteria, such as { true: "This is urgent.", false: "This can wait." }"#)
+                .help(r#"add both criteria, such as { true: "The writer is angry.", false: "The writer is pleased." }"#)
             })
         }
         Question::Choice { criteria, .. } => Ok(criteria

@@ -5,7 +5,7 @@
 //! use huncho_core::question::{Question, RawAnswer};
 //!
 //! let urgent = Question::noul("Is it urgent?");
-//! assert!(prompt(&urgent)?.ends_with("Reply with one word: Yes or No."));
+//! assert!(prompt(&urgent)?.contains("Reply with only Yes or No."));
 //!
 //! let listed = [("Yes", 0.5), (" yes", 0.1), ("No", 0.2), ("The", 0.1)];
 //! let candidates = listed.map(|(token, p): (&str, f64)| Candidate { token: token.into(), logprob: p.ln() });
@@ -55,28 +55,29 @@ fn replies(question: &Question) -> Result<&'static [&'static str]> {
 pub fn prompt(question: &Question) -> Result<String> {
     let replies = replies(question)?;
     let lettered = |letter: &str, option: &str| format!("{letter}. {option}");
-    let (instructions, options, request): (_, Vec<String>, _) = match question {
+    let (instructions, options): (_, Vec<String>) = match question {
         Question::Noul { instructions, criteria } => {
             let meanings = criteria.iter().flat_map(|criteria| [("Yes", &criteria.yes), ("No", &criteria.no)]);
             let lines =
                 meanings.filter_map(|(word, meaning)| Some(format!("{word} means: {}", wording(meaning.as_ref()?)?)));
-            (instructions, lines.collect(), "Reply with one word: Yes or No.")
+            (instructions, lines.collect())
         }
         Question::Choice { instructions, criteria } => {
             let lines = replies.iter().zip(criteria).map(|(letter, (label, description))| match wording(description) {
                 Some(description) => lettered(letter, &format!("{label}: {description}")),
                 None => lettered(letter, label),
             });
-            (instructions, lines.collect(), "Reply with the letter of the best option and nothing else.")
+            (instructions, lines.collect())
         }
         Question::Score { instructions, criteria } => {
             let lines = replies.iter().zip(criteria).map(|(letter, level)| lettered(letter, &text_of(level)));
-            let request = "The levels run from lowest to highest. Reply with the letter of one and nothing else.";
-            (instructions, lines.collect(), request)
+            (instructions, ["From lowest to highest:".to_owned()].into_iter().chain(lines).collect())
         }
     };
     let asked = wording(instructions).map(|text| format!("Question: {text}"));
-    Ok(asked.into_iter().chain(options).chain([request.to_owned()]).collect::<Vec<_>>().join("\n"))
+    // The closing cue keeps a small model from starting a sentence.
+    let request = format!("Reply with only {}.\nAnswer:", replies.join(" or "));
+    Ok(asked.into_iter().chain(options).chain([request]).collect::<Vec<_>>().join("\n"))
 }
 
 /// Refuses a least coverage that is not a probability.

@@ -4,6 +4,8 @@
 mod distribution;
 pub mod entailment;
 pub mod logprobs;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 

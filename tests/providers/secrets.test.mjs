@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { inspect } from "node:util";
+import { createGateway, createJev, createOpenAI, createOpenRouter, huncho, memoryJournal } from "huncho-wasm";
+import { failureOf, KEY, REPLY, REQUEST, replying } from "./support.mjs";
+
+/** Even a piece of the key counts. */
+const assertClean = (value) =>
+  assert.doesNotMatch(inspect(value, { depth: null, showHidden: true }), /sk-test|0123456789/);
+
+const ECHOES = {
+  "an error body": () => new Response(`Bad key ${KEY}`, { status: 401, headers: { "x-request-id": KEY } }),
+  "the edge of the excerpt": () => new Response(`${"x".repeat(288)}${KEY}`, { status: 503 }),
+  "escaped JSON": () => new Response(JSON.stringify({ key: KEY }).replace("/", "\\/"), { status: 403 }),
+  "a body that is not JSON": () => new Response(`${KEY} is not valid`),
+  "a reply without answers": () => Response.json({ error: KEY, id: KEY }),
+  "the ids of answers": () => Response.json({ answers: { [KEY]: {} } }),
+  "a thrown message": () => Promise.reject(new Error(`could not send ${KEY}`)),
+  "a thrown error's fields": (_, init) => Promise.reject(new Error("no", { cause: { request: init } })),
+};
+
+for (const [place, fetch] of Object.entries(ECHOES)) {
+  test(`a key echoed in ${place} stays out of the error`, async () => {
+    for (const create of [createJev, createOpenRouter, createGateway, createOpenAI]) {
+      const error = await failureOf(create({ apiKey: KEY, fetch, retries: 0 })().evaluate(REQUEST));
+      assert.equal(error.name, "ProviderError");
+      assertClean(error);
+    }
+  });
+}
+
+test("a key echoed in an answer stays out of the journal", async () => {
+  const fetch = replying({ answers: { urgent: { ...REPLY.answers.urgent, debug: `Bearer ${KEY}` } } });
+  const [model, journal] = [createJev({ apiKey: KEY, fetch })(), memoryJournal()];
+  const decision = await huncho("desk", { model, journal }).ask(REQUEST.questions).else("wait").decide("text");
+  assert.equal(journal.records.length, 1);
+  assertClean([decision, journal.records, model]);
+});
+
+test("a credential in a header of the caller's is hidden too", async () => {
+  const fetch = ECHOES["an error body"];
+  const model = createJev({ apiKey: "other", headers: { "X-Api-Key": KEY }, fetch })();
+  await assert.rejects(model.evaluate(REQUEST), { message: "jev: HTTP 401: Bad key [redacted]" });
+});
+
+test("a placeholder key does not garble the words that contain it", async () => {
+  const fetch = async () => new Response("broken key: k", { status: 401 });
+  await assert.rejects(createJev({ apiKey: "k", fetch })().evaluate(REQUEST), { body: "broken key: [redacted]" });
+});
+
+test("a key is trimmed, and one that cannot be sent is refused without being shown", async () => {
+  const fetch = replying(REPLY);
+  await createJev({ apiKey: `\ufeff${KEY}\r\n`, fetch })().evaluate(REQUEST);
+  assert.equal(fetch.calls[0].headers.Authorization, `Bearer ${KEY}`);
+  for (const options of [
+    { apiKey: `${KEY}\nmore` },
+    { apiKey: `${KEY}…` },
+    { apiKey: "k", headers: { a: `${KEY}\nb` } },
+  ]) {
+    const error = await failureOf(Promise.resolve().then(() => createJev({ ...options, fetch })()));
+    assert.equal(error.name, "ConfigError");
+    assertClean(error);
+  }
+});
