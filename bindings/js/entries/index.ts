@@ -49,6 +49,7 @@ export {
 } from "../replay/replay.js";
 export * from "../settings/index.js";
 export { type Shape, shape } from "../shape.js";
+export * from "../tables/index.js";
 export * from "./gateway.js";
 export * from "./jev.js";
 export * from "./node.js";

@@ -42,6 +42,7 @@ pub mod policy;
 pub mod question;
 pub mod replay;
 pub mod settings;
+pub mod table;
 mod words;
 
 pub use diagnostic::{Diagnostic, Location, Severity};

@@ -16,3 +16,4 @@ mod policy;
 mod replay;
 mod settings;
 mod slots;
+mod table;

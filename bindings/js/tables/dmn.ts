@@ -1,0 +1,81 @@
+import { ConfigError } from "../errors.js";
+import type { CheckOptions, DmnExplanation, TableReport } from "../generated/huncho.js";
+import { described, isObject } from "../values.js";
+import { wasm } from "../wasm/index.js";
+import { sendDmnFacts } from "./facts.js";
+import { sourceText, type TableSourceOptions } from "./source.js";
+
+interface Found {
+  position: number;
+  paths: string[][];
+}
+
+const withDates = (_: string, value: unknown): unknown =>
+  isObject(value) && typeof value.$date === "string" && Object.keys(value).length === 1 ? new Date(value.$date) : value;
+
+/** A DMN model. Its memory is freed when it is garbage, or at once by `using` or `[Symbol.dispose]()`. */
+export class DmnModel implements Disposable {
+  /** The names of the decisions. */
+  readonly decisions: readonly string[];
+
+  #held: wasm.DmnCore | undefined;
+  readonly #found = new Map<string, Found>();
+
+  /** @internal */
+  constructor(core: wasm.DmnCore) {
+    this.#held = core;
+    this.decisions = core.names();
+  }
+
+  get #core(): wasm.DmnCore {
+    if (!this.#held) throw new ConfigError("the DMN model has been disposed; load it again");
+    return this.#held;
+  }
+
+  #find(decision: string): Found {
+    let found = this.#found.get(decision);
+    if (!found) {
+      if (typeof decision !== "string") throw new TypeError(`name a decision first, not ${described(decision)}`);
+      const position = this.#core.find(decision);
+      found = { position, paths: JSON.parse(this.#core.facts(position)) };
+      this.#found.set(decision, found);
+    }
+    return found;
+  }
+
+  /** The path of each fact that a decision reads, itself or through those that it requires. */
+  facts(decision: string): string[][] {
+    return this.#find(decision).paths.map((path) => [...path]);
+  }
+
+  /** The result of the decision with this name or id. The type argument is taken on trust. */
+  evaluate<Result = unknown>(decision: string, facts: object): Result {
+    const { position, paths } = this.#find(decision);
+    const byteCount = sendDmnFacts(facts, paths);
+    const json = this.#core.evaluate(position, paths.length, byteCount);
+    return json.includes('"$date"') ? JSON.parse(json, withDates) : JSON.parse(json);
+  }
+
+  /** What each decision on the way computed, and where nulls arose. A fault is reported, not thrown. */
+  explain(decision: string, facts: object): DmnExplanation {
+    const { position, paths } = this.#find(decision);
+    const byteCount = sendDmnFacts(facts, paths);
+    return this.#core.explain(position, paths.length, byteCount);
+  }
+
+  /** Gaps, overlaps and rules that never win in a decision's table. Columns count as independent. */
+  check(decision: string, options: CheckOptions = {}): TableReport {
+    const settled = { ...options };
+    return this.#core.check(this.#find(decision).position, settled);
+  }
+
+  [Symbol.dispose](): void {
+    this.#held?.free();
+    this.#held = undefined;
+  }
+}
+
+/** Loads a model from the text of a DMN XML file. */
+export function loadDmn(xml: string, options: TableSourceOptions = {}): DmnModel {
+  return new DmnModel(new wasm.DmnCore(sourceText(xml, "loadDmn"), options.file));
+}

@@ -1,0 +1,116 @@
+import { ConfigError } from "../errors.js";
+import type {
+  CheckOptions,
+  DiffOptions,
+  HitPolicy,
+  Provenance,
+  TableDefinition,
+  TableDiff,
+  TableExplanation,
+  TableInput,
+  TableOutput,
+  TableReport,
+  TableRule,
+} from "../generated/huncho.js";
+import { described, isObject } from "../values.js";
+import { wasm } from "../wasm/index.js";
+import { FactReader } from "./facts.js";
+import { sourceText, type TableSourceOptions } from "./source.js";
+import { Template, type Verdict } from "./verdict.js";
+
+type AnyOutputs = Record<string, unknown>;
+
+/** A `TableExplanation` whose verdict is as `evaluate` gives it. */
+export type Explained<Outputs = AnyOutputs> = Omit<TableExplanation, "verdict"> & { verdict: Verdict<Outputs> | null };
+
+/** Spelt out, as a test for a fixed key costs next to nothing. */
+function reservedKey(context: unknown): string | undefined {
+  if (!isObject(context) || !("true" in context || "false" in context || "null" in context)) return undefined;
+  return ["true", "false", "null"].find((key) => Object.hasOwn(context, key));
+}
+
+/**
+ * A decision table. Its fields are a copy of what the file says: changing them changes no verdict.
+ * Its memory is freed when it is garbage, or at once by `using` or `[Symbol.dispose]()`.
+ */
+export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinition, Disposable {
+  declare readonly id: string;
+  declare readonly name: string | null;
+  declare readonly version: string;
+  declare readonly hitPolicy: HitPolicy;
+  declare readonly inputs: TableInput[];
+  declare readonly outputs: TableOutput[];
+  declare readonly rules: TableRule[];
+  declare readonly default: AnyOutputs | null;
+  declare readonly source: string | null;
+  declare readonly provenance: Provenance | null;
+  /** The path of each fact that the inputs read, such as `["order", "total"]`. */
+  declare readonly facts: string[][];
+
+  #held: wasm.TableCore | undefined;
+  readonly #reader: FactReader;
+  /** That of the default, then that of each rule. */
+  readonly #templates: Template<Outputs>[];
+
+  /** @internal */
+  constructor(core: wasm.TableCore) {
+    const definition = core.definition();
+    Object.assign(this, definition);
+    this.#held = core;
+    this.#reader = new FactReader(definition.facts);
+    const rows = [{ outputs: definition.default ?? {}, annotation: null }, ...definition.rules];
+    this.#templates = rows.map((row, index) => new Template(definition, index, row));
+  }
+
+  /** @internal */
+  get core(): wasm.TableCore {
+    if (!this.#held) throw new ConfigError(`table '${this.id}' has been disposed; load it again`);
+    return this.#held;
+  }
+
+  /** The verdict on `facts`. Any fault is a `TableEvalError`, and never yields the default. */
+  evaluate(facts: Facts): Verdict<Outputs> {
+    const reserved = reservedKey(facts);
+    const byteCount = this.#reader.send(facts);
+    const rule = reserved === undefined ? this.core.select(byteCount) : -1;
+    if (rule < 0) this.core.raise(byteCount, reserved);
+    return (this.#templates[rule] as Template<Outputs>).verdict();
+  }
+
+  /** The computed inputs and, for each rule, which cell failed on which value. A fault is reported, not thrown. */
+  explain(facts: Facts): Explained<Outputs> {
+    const reserved = reservedKey(facts);
+    const byteCount = this.#reader.send(facts);
+    const explanation = this.core.explain(byteCount, reserved);
+    const template = explanation.verdict && this.#templates[explanation.verdict.matchedRuleIndex ?? 0];
+    return { ...explanation, verdict: template?.verdict() ?? null };
+  }
+
+  /** Gaps, overlaps, cells that fail and rules that never win, each with an example. Columns count as independent. */
+  check(options: CheckOptions = {}): TableReport {
+    const settled = { ...options };
+    return this.core.check(settled);
+  }
+
+  [Symbol.dispose](): void {
+    this.#held?.free();
+    this.#held = undefined;
+  }
+}
+
+/** Loads a table from the text of a `.dmn.yaml` file. The type arguments are taken on trust. */
+export function loadTable<Facts = object, Outputs = AnyOutputs>(
+  text: string,
+  options: TableSourceOptions = {},
+): Table<Facts, Outputs> {
+  return new Table(new wasm.TableCore(sourceText(text, "loadTable"), options.file));
+}
+
+/** The regions of input in which two versions of a table disagree. Throws if their inputs differ. */
+export function diff(old: Table<never, unknown>, next: Table<never, unknown>, options: DiffOptions = {}): TableDiff {
+  for (const table of [old, next]) {
+    if (!(table instanceof Table)) throw new TypeError(`diff takes two tables from loadTable, not ${described(table)}`);
+  }
+  const settled = { ...options };
+  return old.core.diff(next.core, settled);
+}

@@ -1,0 +1,110 @@
+//! Dates, times and durations, each a count of one unit.
+
+use std::fmt;
+
+use jiff::civil::{Date, DateTime, Time};
+use jiff::fmt::temporal::Pieces;
+use jiff::{SignedDuration, Span};
+
+pub(crate) const MICROS_PER_DAY: i64 = 86_400_000_000;
+const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+
+/// What a [`Temporal`] counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unit {
+    /// A calendar date, in days since 1970.
+    Date,
+    /// A moment, in microseconds since 1970 in UTC.
+    Instant,
+    /// A time of day, in microseconds since midnight in UTC.
+    Time,
+    /// A length of time in microseconds.
+    Duration,
+    /// A length of time in months.
+    Months,
+}
+
+/// A date, a time or a duration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Temporal(pub Unit, pub i64);
+
+impl Temporal {
+    /// Reads ISO 8601 text. A date must be exactly `YYYY-MM-DD`, and a time with no offset is in UTC.
+    pub fn parse(unit: Unit, text: &str) -> Option<Self> {
+        let count = match unit {
+            Unit::Date => day_of(text),
+            Unit::Instant => micros_of(text),
+            Unit::Time => micros_of(&format!("1970-01-01T{text}")).map(|micros| micros.rem_euclid(MICROS_PER_DAY)),
+            Unit::Duration | Unit::Months => length_of(unit, text),
+        };
+        count.map(|count| Self(unit, count))
+    }
+
+    /// Whether it is a value of its unit, as a time before midnight is not.
+    pub(crate) fn exists(self) -> bool {
+        self.0 != Unit::Time || (0..MICROS_PER_DAY).contains(&self.1)
+    }
+
+    /// The calendar day of a date, or the UTC day of an instant.
+    pub(crate) fn day(self) -> Option<i64> {
+        match self {
+            Self(Unit::Date, day) => Some(day),
+            Self(Unit::Instant, micros) => Some(micros.div_euclid(MICROS_PER_DAY)),
+            _ => None,
+        }
+    }
+}
+
+fn since_epoch(moment: DateTime) -> Option<i64> {
+    let length = moment.duration_since(EPOCH);
+    length.as_secs().checked_mul(1_000_000)?.checked_add(length.subsec_micros().into())
+}
+
+fn day_of(text: &str) -> Option<i64> {
+    let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text.as_bytes() else { return None };
+    let number = |digits: &[u8]| {
+        digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + i16::from(digit - b'0')))
+    };
+    let date = Date::new(number(&[y1, y2, y3, y4])?, number(&[m1, m2])? as i8, number(&[d1, d2])? as i8).ok()?;
+    Some(date.duration_since(EPOCH.date()).as_hours() / 24)
+}
+
+fn micros_of(text: &str) -> Option<i64> {
+    let pieces = Pieces::parse(text).ok()?;
+    // A named zone with no offset would need a time zone database.
+    if pieces.time_zone_annotation().is_some() && pieces.offset().is_none() {
+        return None;
+    }
+    let offset = pieces.to_numeric_offset().map_or(0, |offset| i64::from(offset.seconds()));
+    Some(since_epoch(pieces.date().to_datetime(pieces.time().unwrap_or(Time::MIN)))? - offset * 1_000_000)
+}
+
+fn length_of(unit: Unit, text: &str) -> Option<i64> {
+    let span: Span = jiff::fmt::temporal::SpanParser::new().parse_span(text).ok()?;
+    let months = i64::from(span.get_years()) * 12 + i64::from(span.get_months());
+    let hours = (i64::from(span.get_weeks()) * 7 + i64::from(span.get_days())) * 24 + i64::from(span.get_hours());
+    let seconds = (hours * 60 + span.get_minutes()) * 60 + span.get_seconds();
+    let micros = (seconds * 1000 + span.get_milliseconds()) * 1000 + span.get_microseconds();
+    if unit == Unit::Months { (micros == 0).then_some(months) } else { (months == 0).then_some(micros) }
+}
+
+/// ISO 8601 text.
+impl fmt::Display for Temporal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(unit, count) = *self;
+        let sign = if count < 0 { "-" } else { "" };
+        let micros = if unit == Unit::Date { count.saturating_mul(MICROS_PER_DAY) } else { count };
+        match (unit, EPOCH.checked_add(SignedDuration::from_micros(micros))) {
+            (Unit::Months, _) => write!(f, "{sign}P{}Y{}M", (count / 12).abs(), (count % 12).abs()),
+            (Unit::Duration, _) => {
+                let rest = SignedDuration::from_micros((count % MICROS_PER_DAY).abs()).to_string();
+                let time = if count % MICROS_PER_DAY == 0 { "" } else { rest.trim_start_matches('P') };
+                write!(f, "{sign}P{}D{time}", (count / MICROS_PER_DAY).abs())
+            }
+            (Unit::Date, Ok(moment)) => moment.date().fmt(f),
+            (Unit::Time, Ok(moment)) => moment.time().fmt(f),
+            (Unit::Instant, Ok(moment)) => write!(f, "{moment}Z"),
+            (_, Err(_)) => write!(f, "{} days from 1970-01-01", micros / MICROS_PER_DAY),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! For each column, from the class of a value to the set of rules that its cells let through.
+
+use super::axis::{Axis, Outcome};
+use super::sets::{Set, Sets};
+use super::{Cell, Rule};
+use crate::table::feel::Logic;
+
+#[derive(Debug)]
+pub struct ColumnIndex {
+    pub axis: Axis,
+    /// `None` where a cell would fail: whether that cell is reached is for testing the rules in order to find.
+    passing: Vec<Option<Set>>,
+}
+
+impl ColumnIndex {
+    #[inline]
+    pub fn passing(&self, class: usize) -> Option<Set> {
+        *self.passing.get(class)?
+    }
+}
+
+#[derive(Debug)]
+pub struct Index {
+    pub sets: Sets,
+    /// Every rule.
+    pub all: Set,
+    pub columns: Vec<ColumnIndex>,
+}
+
+impl Index {
+    /// The members of the sets are positions in `ranked`.
+    pub fn new(columns: usize, cells: &[Cell], ranked: &[&Rule], logic: Logic) -> Self {
+        let mut users = vec![Vec::new(); cells.len()];
+        for (position, rule) in ranked.iter().enumerate() {
+            for &cell in &rule.cells {
+                users.get_mut(cell).into_iter().for_each(|users| users.push(position));
+            }
+        }
+        let mut by_column = vec![Vec::new(); columns];
+        for (cell, users) in cells.iter().zip(&users) {
+            by_column.get_mut(cell.column).into_iter().for_each(|column| column.push((cell, users.as_slice())));
+        }
+        let mut sets = Sets::new(ranked.len());
+        let all = (0..ranked.len()).fold(Set::default(), |set, position| sets.toggle(set, position));
+        let columns = by_column.iter().map(|cells| index_column(cells, all, &mut sets, logic)).collect();
+        Self { sets, all, columns }
+    }
+}
+
+/// Sweeps the classes once, changing the set wherever a cell starts or stops matching.
+fn index_column(cells: &[(&Cell, &[usize])], all: Set, sets: &mut Sets, logic: Logic) -> ColumnIndex {
+    let constants: Vec<_> = cells.iter().flat_map(|(cell, _)| cell.test.constants().unwrap_or_default()).collect();
+    let axis = Axis::new(&constants);
+    let mut changes = vec![Vec::new(); axis.samples.len()];
+    for (cell, users) in cells {
+        let mut before = Outcome::Match;
+        for (class, after) in axis.runs(&cell.test, logic) {
+            changes.get_mut(class).into_iter().for_each(|here| here.push((*users, before, after)));
+            before = after;
+        }
+    }
+    let (mut set, mut faults) = (all, 0);
+    let mut passing = Vec::with_capacity(changes.len());
+    for (changes, sample) in changes.into_iter().zip(&axis.samples) {
+        sets.seal();
+        for (users, before, after) in changes {
+            faults += i32::from(after == Outcome::Fault) - i32::from(before == Outcome::Fault);
+            if (before == Outcome::Match) != (after == Outcome::Match) {
+                set = users.iter().fold(set, |set, &position| sets.toggle(set, position));
+            }
+        }
+        passing.push((faults == 0 && sample.is_some()).then_some(set));
+    }
+    ColumnIndex { axis, passing }
+}

@@ -1,0 +1,263 @@
+//! The engine under both kinds of table: computes the inputs, and finds the rules that match them.
+
+mod axis;
+mod build;
+mod index;
+mod sets;
+
+use std::ops::{ControlFlow, Range};
+
+pub(super) use axis::{Axis, Line, Outcome};
+pub(super) use build::GridBuilder;
+pub use build::MAX_INPUTS;
+use index::{ColumnIndex, Index};
+use sets::Set;
+use smallvec::SmallVec;
+
+use super::facts::Paths;
+use super::feel::{Fault, Kind, Logic, Scope, Temporal, Term, Test, Unit, Value};
+use crate::diagnostic::excerpt;
+use crate::{Error, ErrorKind};
+
+/// Which of the matching rules count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Policy {
+    /// The first, and later rules are not tested.
+    First,
+    /// The one of the best rank.
+    Ranked,
+    /// The only one.
+    Unique,
+    /// All, which must agree.
+    Agreeing,
+    /// All.
+    All,
+}
+
+/// What an input's declared type does to its value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Admission {
+    Anything,
+    NoBoolean,
+    Days,
+    /// ISO text becomes this.
+    Temporal(Unit),
+}
+
+impl Admission {
+    #[inline]
+    pub fn admit<'a>(self, value: Value<'a>) -> Result<Value<'a>, Fault> {
+        match (self, &value) {
+            (Self::NoBoolean, Value::Boolean(_)) => Err(Fault::Declared("number", Kind::Boolean)),
+            (Self::Days, Value::Temporal(Temporal(Unit::Duration, micros))) => Value::in_days(*micros),
+            (Self::Days, other) if other.kind() != Kind::Number => Err(Fault::Declared("days", other.kind())),
+            (Self::Temporal(unit), _) => Ok(value.read_as(unit)),
+            _ => Ok(value),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Column {
+    pub name: String,
+    pub expression: String,
+    pub term: Term,
+    /// The slots that must resolve before the term is computed, as it may skip them.
+    pub required: Vec<usize>,
+    pub admission: Admission,
+    /// The type and the values that it declares, which only analyses go by.
+    pub kind: Option<Kind>,
+    pub allowed: Option<Test>,
+}
+
+impl Column {
+    #[inline]
+    pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Result<Value<'a>, Fault> {
+        for &slot in &self.required {
+            if !scope.facts.float(slot).is_finite() {
+                scope.facts.value(slot).map_err(|why| Fault::Fact(slot, why))?;
+            }
+        }
+        self.admission.admit(self.term.value(scope)?)
+    }
+
+    #[inline]
+    fn passing(&self, index: &ColumnIndex, scope: &Scope) -> Option<Set> {
+        let estimate = if self.kind == Some(Kind::Number) { self.term.estimate(scope) } else { None };
+        match estimate.and_then(|estimate| index.axis.class_near(estimate)) {
+            Some(class) => index.passing(class),
+            None => index.passing(index.axis.class_of(&self.value(scope).ok()?)?),
+        }
+    }
+}
+
+/// A test in a column. Rules with the same text there share it.
+#[derive(Debug)]
+pub(super) struct Cell {
+    pub column: usize,
+    pub text: String,
+    pub test: Test,
+}
+
+#[derive(Debug)]
+pub(super) struct Rule {
+    /// In the order in which they are tested.
+    pub cells: Vec<usize>,
+    pub annotation: Option<String>,
+    /// Where it is written.
+    pub span: Range<usize>,
+}
+
+/// The numbers, from 0, of the rules that count.
+pub(super) type Hits = SmallVec<[usize; 2]>;
+
+/// Why an evaluation has no result. [`Grid::error`] puts it into words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Failure {
+    Input { column: usize, fault: Fault },
+    Cell { rule: usize, cell: usize, fault: Fault },
+    Conflict(Hits),
+    NoMatch,
+}
+
+#[derive(Debug)]
+pub(super) struct Grid {
+    /// How messages name it: `table 'fees'`.
+    pub owner: String,
+    pub logic: Logic,
+    pub policy: Policy,
+    pub columns: Vec<Column>,
+    pub cells: Vec<Cell>,
+    pub rules: Vec<Rule>,
+    /// The rules' numbers, best first.
+    pub ranked: Vec<usize>,
+    index: Index,
+    /// Whether some cell depends on more than its column, which the index cannot know.
+    pub reads_names: bool,
+}
+
+impl Grid {
+    #[inline]
+    pub fn select(&self, scope: &Scope) -> Result<Hits, Failure> {
+        let mut sets = SmallVec::<[Set; 16]>::new();
+        for (column, index) in self.columns.iter().zip(&self.index.columns) {
+            match column.passing(index, scope) {
+                Some(set) if !self.reads_names => sets.push(set),
+                _ => return self.select_among(&self.inputs(scope)?, scope),
+            }
+        }
+        self.intersect(&sets, |_| true)
+    }
+
+    pub fn inputs<'a>(&'a self, scope: &Scope<'a>) -> Result<Vec<Value<'a>>, Failure> {
+        let columns = self.columns.iter().enumerate();
+        columns.map(|(column, it)| it.value(scope).map_err(|fault| Failure::Input { column, fault })).collect()
+    }
+
+    /// [`select`](Self::select), for inputs that are already computed.
+    pub fn select_among(&self, inputs: &[Value], scope: &Scope) -> Result<Hits, Failure> {
+        let sets = self.index.columns.iter().zip(inputs).map(|(index, it)| index.passing(index.axis.class_of(it)?));
+        match sets.collect::<Option<Vec<Set>>>() {
+            Some(sets) => {
+                self.intersect(&sets, |rule| !self.reads_names || self.obstacle(rule, inputs, scope).is_none())
+            }
+            None => self.scan(inputs, scope),
+        }
+    }
+
+    #[inline]
+    fn intersect(&self, sets: &[Set], matches: impl Fn(usize) -> bool) -> Result<Hits, Failure> {
+        let mut hits = Hits::new();
+        let wants_one = matches!(self.policy, Policy::First | Policy::Ranked);
+        let sets = if sets.is_empty() { std::slice::from_ref(&self.index.all) } else { sets };
+        self.index.sets.intersect(sets, &mut |position| match self.ranked.get(position) {
+            Some(&rule) if matches(rule) => {
+                hits.push(rule);
+                if wants_one { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            }
+            _ => ControlFlow::Continue(()),
+        });
+        self.settle(hits)
+    }
+
+    /// The plain way, which defines the result: tests the rules in order.
+    pub fn scan(&self, inputs: &[Value], scope: &Scope) -> Result<Hits, Failure> {
+        let mut hits = Hits::new();
+        for rule in 0..self.rules.len() {
+            match self.obstacle(rule, inputs, scope) {
+                None if self.policy == Policy::First => return Ok(Hits::from_elem(rule, 1)),
+                None => hits.push(rule),
+                Some((cell, Some(fault))) if self.logic == Logic::Strict => {
+                    return Err(Failure::Cell { rule, cell, fault });
+                }
+                Some(_) => {}
+            }
+        }
+        if self.policy == Policy::Ranked {
+            hits = self.ranked.iter().copied().find(|rule| hits.binary_search(rule).is_ok()).into_iter().collect();
+        }
+        self.settle(hits)
+    }
+
+    #[inline]
+    fn settle(&self, hits: Hits) -> Result<Hits, Failure> {
+        if self.policy == Policy::Unique && hits.len() > 1 { Err(Failure::Conflict(hits)) } else { Ok(hits) }
+    }
+
+    /// The first cell of `rule` that does not match, with its fault if it has one.
+    pub fn obstacle(&self, rule: usize, inputs: &[Value], scope: &Scope) -> Option<(usize, Option<Fault>)> {
+        self.rules.get(rule)?.cells.iter().find_map(|&number| {
+            let cell = self.cells.get(number)?;
+            let holds = cell.test.holds(inputs.get(cell.column)?, scope);
+            (holds != Ok(true)).then(|| (number, holds.err()))
+        })
+    }
+
+    pub fn column_name(&self, column: usize) -> &str {
+        self.columns.get(column).map_or("", |column| &column.name)
+    }
+
+    /// `paths` names the facts.
+    #[cold]
+    pub fn error(&self, failure: &Failure, paths: &Paths) -> Error {
+        let owner = &self.owner;
+        let error = |code, message: String| Error::new(ErrorKind::TableEval, code, format!("{owner}: {message}"));
+        match failure {
+            Failure::Input { column, fault } => {
+                fault_error(*fault, paths).within(format_args!("{owner} input '{}'", self.column_name(*column)))
+            }
+            Failure::Cell { rule, cell, fault } => {
+                let (name, text) = self.cells.get(*cell).map_or(("", ""), |it| (self.column_name(it.column), &it.text));
+                let message = format!("{owner} rule {} cell '{name}': {fault} in `{}`", rule + 1, excerpt(text));
+                Error::new(ErrorKind::TableEval, fault.code(), message).help(fault.help())
+            }
+            Failure::Conflict(hits) => {
+                let demand =
+                    if self.policy == Policy::Unique { "UNIQUE allows one" } else { "ANY needs them to agree" };
+                error("several-matches", format!("{} match, but {demand}", rule_list(hits)))
+                    .help("narrow their cells; check() finds every overlap")
+            }
+            Failure::NoMatch => error("no-match", "no rule matches, and there is no default".into())
+                .help("add a rule or a default; explain() shows why each rule missed"),
+        }
+    }
+}
+
+pub(super) fn fault_error(fault: Fault, paths: &Paths) -> Error {
+    let message = match fault {
+        Fault::Fact(slot, _) => {
+            format!("the fact '{}' {fault}", paths.get_index(slot).map_or_else(String::new, |path| path.join(".")))
+        }
+        _ => fault.to_string(),
+    };
+    Error::new(ErrorKind::TableEval, fault.code(), message).help(fault.help())
+}
+
+/// `rule 2`, or `rules 1, 2 and 5`.
+pub(super) fn rule_list(rules: &[usize]) -> String {
+    let numbers: Vec<String> = rules.iter().map(|rule| (rule + 1).to_string()).collect();
+    match numbers.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("rules {} and {last}", rest.join(", ")),
+        _ => format!("rule {}", numbers.concat()),
+    }
+}
