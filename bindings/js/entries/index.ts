@@ -16,17 +16,28 @@ export {
   ProviderError,
   TableEvalError,
 } from "../errors.js";
+export { type CalibrateOptions, type Calibration, calibrate } from "../evidence/calibrate.js";
+export { type Label, type Labels, memoryLabels } from "../evidence/labels.js";
+export { mergeSweeps, type Sweep, type SweepGoal, type SweepOptions, sweep, sweepShard } from "../evidence/sweep.js";
+export type { TruthCallback } from "../evidence/truths.js";
 export type {
+  Candidates,
+  Certainty,
   ClauseExplanation,
   ClauseStatus,
+  Constraints,
+  Costs,
   Diagnostic,
   Explanation,
   Flaps,
+  Gain,
   Location,
   Outline,
   PreviousFrom,
   ReplaySummary,
   Severity,
+  SweepRow,
+  SweepTally,
   Via,
 } from "../generated/huncho.js";
 export { sha256, stableStringify } from "../hash.js";

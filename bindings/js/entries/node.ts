@@ -1,3 +1,4 @@
+export { fileLabels } from "../evidence/labels.js";
 export * from "../journal/files.js";
 export type { LoadedSettings, PersistedScope, SettingsStore, SettingsStoreOptions } from "../settings/store.js";
 export { PERSISTED_SCOPES, settingsStore } from "../settings/store.js";

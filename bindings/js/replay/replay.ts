@@ -3,8 +3,8 @@ import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame, itemAt } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import { VIAS } from "../policy/policy.js";
-import { wasm } from "../wasm/index.js";
-import { checkRecords, type Records, Run } from "./run.js";
+import { freeing, wasm } from "../wasm/index.js";
+import { checkRecords, deciderOf, type Records, Run } from "./run.js";
 
 /** What the policy would have decided for one record. */
 export interface ReplayResult<O extends string = string> {
@@ -99,18 +99,15 @@ export function replay<O extends string>(frame: Frame, huncho: AnyHuncho<O>): Fr
 export function replay<O extends string>(records: Records, huncho: AnyHuncho<O>): Replay<O> | FrameReplay<O>;
 export function replay(records: Records, huncho: AnyHuncho): Replay | FrameReplay {
   checkRecords(records, "replay");
-  const run = new Run(huncho, "replay");
-  const fold = new wasm.ReplayFold();
-  try {
-    run.fold(records, (feed) => fold.push(feed));
-    const [summary, ...rows] = [fold.summary(run.feed), fold.indexes(), fold.steps(), run.outcomes()];
-    return records instanceof Frame
-      ? { results: new FrameResults(records, ...rows), ...summary }
-      : { results: listResults(records, ...rows), ...summary };
-  } finally {
-    fold.free();
-    run.feed.free();
-  }
+  return freeing(new Run(deciderOf(huncho, "replay")), (run) =>
+    freeing(new wasm.ReplayFold(), (fold) => {
+      run.fold(records, (feed) => fold.push(feed));
+      const [summary, ...rows] = [fold.summary(run.feed), fold.indexes(), fold.steps(), run.outcomes()];
+      return records instanceof Frame
+        ? { results: new FrameResults(records, ...rows), ...summary }
+        : { results: listResults(records, ...rows), ...summary };
+    }),
+  );
 }
 
 /** Adds up the replays of a journal's shards, which gives exactly the counts of the whole. */

@@ -2,6 +2,7 @@
 import type { Sheet } from "../answers/sheet.js";
 import { ConfigError, HunchoError } from "../errors.js";
 import type { Stuck } from "../generated/huncho.js";
+import type { Decider } from "../huncho/decider.js";
 import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
@@ -28,6 +29,16 @@ export function checkRecords(records: unknown, caller: string): void {
   );
 }
 
+/** What is inside a huncho that has its questions. */
+export function deciderOf(huncho: AnyHuncho, caller: string): Decider {
+  if (!huncho?.decider)
+    throw new ConfigError(
+      `${caller}: got ${described(huncho)} in place of a huncho; pass the one that asks the questions`,
+    );
+  if (!huncho.questions) throw huncho.decider.fault("it has no questions; call ask() first");
+  return huncho.decider;
+}
+
 /** Says which record an error of ours is about. What a user's selector threw stays as it is. */
 function located(error: unknown, place: string): unknown {
   // A PolicyError's text is fixed, so that programs can match it.
@@ -46,18 +57,18 @@ export class Run {
   readonly #readings: Float64Array;
   readonly #answersAt: (at: number) => unknown;
 
-  constructor(huncho: AnyHuncho, caller: string) {
-    if (!huncho?.decider)
-      throw new ConfigError(
-        `${caller}: got ${described(huncho)} in place of a huncho; pass the one that asks the questions`,
-      );
-    this.#policy = huncho.decider.blueprint.policy;
-    this.#sheet = huncho.decider.sheet;
+  constructor({ blueprint, sheet }: Decider) {
+    this.#policy = blueprint.policy;
+    this.#sheet = sheet;
     this.feed = new wasm.Feed(this.#policy.outline, this.#sheet.outlines, this.#sheet.hash);
     this.#capacity = this.feed.capacity();
     this.#cells = new Float64Array(this.#capacity * this.#sheet.width);
     this.#readings = new Float64Array(this.#capacity * this.#policy.clauses.length);
     this.#answersAt = this.#sheet.movingAnswers(this.#cells);
+  }
+
+  free(): void {
+    this.feed.free();
   }
 
   /** The policy's outcomes, by their numbers in this run. */

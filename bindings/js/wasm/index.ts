@@ -9,3 +9,12 @@ export const raw: wasm.InitOutput = wasm.initSync({ module });
 wasm.setErrorFactory(errorFromCore);
 
 export { wasm };
+
+/** Runs `use` on something that holds wasm memory, and then frees it: finalizers do not run within a loop. */
+export function freeing<Held extends { free(): void }, T>(held: Held, use: (held: Held) => T): T {
+  try {
+    return use(held);
+  } finally {
+    held.free();
+  }
+}

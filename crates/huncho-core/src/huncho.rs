@@ -3,8 +3,10 @@ use serde::Serialize;
 use crate::Result;
 use crate::answers::{Answers, Questions};
 use crate::journal::Frame;
+use crate::labels::Truths;
 use crate::policy::{Decision, Policy, Retune};
 use crate::replay::{Batch, Cursor, Fold, Outcomes, Replay, Undecidable};
+use crate::sweep::{Pair, SweepPlan, SweepTally, Sweeper};
 
 /// Questions, and the policy that decides on their answers. Its name is the policy's.
 #[derive(Debug, Clone)]
@@ -33,8 +35,19 @@ impl Huncho {
         Ok(Replay::new(fold, &outcomes))
     }
 
+    /// Replays `frame` with each pair of thresholds in `plan`. [`SweepTally::report`] scores the result.
+    pub fn sweep(&self, frame: &Frame, plan: &SweepPlan, truths: Option<&Truths>) -> Result<SweepTally> {
+        let mut sweeper = Sweeper::new(self.policy.outline(), plan)?;
+        self.fold_over(frame, |batch, outcomes| sweeper.push(batch, outcomes, truths).map(Ok))?;
+        let key_text = |key| frame.key(key);
+        sweeper.finish(truths.map(|_| &key_text as _)).or_else(|Pair { enter, exit }| {
+            self.with(&plan.outcome, Retune { enter: Some(enter), exit: Some(exit) })?.replay(frame)?;
+            Err(self.policy.outline().undecided())
+        })
+    }
+
     /// Gives `fold` each batch of this huncho's records, with every clause read.
-    pub(crate) fn fold_over(
+    fn fold_over(
         &self,
         frame: &Frame,
         mut fold: impl FnMut(&Batch, &Outcomes) -> Result<Result<(), Undecidable>>,

@@ -27,6 +27,7 @@
 //! ```
 
 pub mod answers;
+pub mod calibrate;
 pub mod compose;
 pub mod diagnostic;
 pub mod document;
@@ -37,12 +38,14 @@ mod huncho;
 pub mod inference;
 pub mod journal;
 mod json;
+pub mod labels;
 pub mod memory;
 pub mod policy;
 pub mod question;
 pub mod replay;
 pub mod settings;
 pub mod table;
+pub mod sweep;
 mod words;
 
 pub use diagnostic::{Diagnostic, Location, Severity};

@@ -4,6 +4,7 @@
 //! and bytes through [`slots`].
 
 mod answers;
+mod calibrate;
 mod compose;
 mod convert;
 mod fault;
@@ -11,9 +12,11 @@ mod feed;
 mod hash;
 mod inference;
 mod journal;
+mod labels;
 mod memory;
 mod policy;
 mod replay;
 mod settings;
 mod slots;
 mod table;
+mod sweep;

@@ -21,8 +21,8 @@ mod shape;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-pub(crate) use layout::Field;
 pub use layout::{ABSENT, Kind, Layout, QuestionOutline};
+pub(crate) use layout::{Field, is_probability};
 pub(crate) use plan::{Offered, Plan};
 use serde::Serialize;
 pub(crate) use shape::{Shape, Source};

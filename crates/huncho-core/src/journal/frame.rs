@@ -115,6 +115,11 @@ impl Frame {
         self.counts.iter().zip(0..).map(|(&count, id)| (self.hunchos.text(id).into(), count))
     }
 
+    /// The key that has `number` in a replay's entries.
+    pub fn key(&self, number: u32) -> &[u8] {
+        self.keys.get(number)
+    }
+
     /// The torn fragments that reading passed over.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped

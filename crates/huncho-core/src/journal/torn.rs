@@ -106,13 +106,13 @@ pub(super) fn split(line: &[u8]) -> Result<Parts, Malformed> {
                 continue;
             }
             Parsed::CutShort => end,
-            // The next writer's first brace is the last one up to where the fragment stopped making sense.
+            // The next writer's first brace is close to where the fragment stopped making sense.
             Parsed::Invalid(malformed) => {
-                let suspect = skip_padding(line, malformed.at);
-                let brace = memchr::memrchr(b'{', line.get(start..=suspect.min(end - 1)).unwrap_or_default());
-                let torn_at = |next: &usize| matches!(parse(line, start..content_end(*next)), Parsed::CutShort);
-                let is_torn = |next: &usize| *next > start && parts.fragments.len() < MOST_PARTS && torn_at(next);
-                brace.map(|brace| start + brace).filter(is_torn).ok_or(malformed)?
+                let suspect = skip_padding(line, malformed.at + 1).min(end - 1);
+                let braces = memchr::memrchr_iter(b'{', line.get(start..=suspect).unwrap_or_default()).take(4);
+                let is_torn = |next: &usize| matches!(parse(line, start..content_end(*next)), Parsed::CutShort);
+                let next = braces.map(|brace| start + brace).find(is_torn);
+                next.filter(|_| parts.fragments.len() < MOST_PARTS).ok_or(malformed)?
             }
         };
         let stop = content_end(next);

@@ -1,0 +1,141 @@
+//! Replays one key's records for many pairs at once: each pair is a byte-wide SIMD lane that holds its outcome.
+
+use wide::u8x16;
+
+use super::pairs::{Pair, sorted_distinct};
+use super::tally::Counts;
+
+/// A threshold is compared by its rank among a tile's, which must fit in a lane.
+pub(super) const TILE: usize = 240;
+/// An outcome that no clause has, or none at all.
+pub(super) const OTHER: u8 = 254;
+/// In place of an outcome, where a record cannot be decided.
+pub(super) const FAULT: u8 = 255;
+
+/// What another clause does to the lanes: those whose previous outcome is `held` get `outcome`.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Hold {
+    pub held: u8,
+    pub outcome: u8,
+}
+
+/// One record, with all that does not depend on the pair worked out.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Row {
+    /// What the swept clause read. Below every threshold if an earlier clause enters.
+    pub value: f64,
+    /// Where its holds start: those of earlier clauses, which beat the swept one, then those of later ones.
+    pub holds: u32,
+    pub earlier_holds: u16,
+    pub later_holds: u16,
+    pub key: u32,
+    /// The outcome if nothing holds and the swept clause misses.
+    pub otherwise: u8,
+    /// The previous outcome of every lane, if the record does not follow on from the one before.
+    pub afresh: Option<u8>,
+    pub due: Option<bool>,
+    pub may_fault: bool,
+}
+
+/// Sixteen pairs.
+#[derive(Debug, Clone, Copy, Default)]
+struct Lanes {
+    enter_rank: u8x16,
+    exit_rank: u8x16,
+    latest: u8x16,
+    flaps: u8x16,
+    /// How often the outcome was chosen: where it was not due, where it was, and where that is unknown.
+    chosen: [u8x16; 3],
+}
+
+/// Up to [`TILE`] pairs.
+pub(super) struct Tile {
+    enters: Vec<f64>,
+    exits: Vec<f64>,
+    lanes: Vec<Lanes>,
+    pairs: usize,
+    swept: u8,
+    uncounted_rows: u8,
+}
+
+impl Tile {
+    pub fn new(pairs: &[Pair], swept: u8) -> Self {
+        let enters = sorted_distinct(pairs.iter().map(|pair| pair.enter).collect());
+        let exits = sorted_distinct(pairs.iter().map(|pair| pair.exit).collect());
+        let lanes = pairs.chunks(16).map(|pairs| {
+            // Spare lanes repeat a real pair, so that they fault only where it does.
+            let pair = |lane: usize| pairs.get(lane).or(pairs.first());
+            let ranks =
+                |of: &dyn Fn(&Pair) -> u8| u8x16::from_array(std::array::from_fn(|lane| pair(lane).map_or(0, of)));
+            let enter_rank = ranks(&|pair| rank(&enters, pair.enter));
+            Lanes { enter_rank, exit_rank: ranks(&|pair| rank(&exits, pair.exit)), ..Lanes::default() }
+        });
+        Self { lanes: lanes.collect(), enters, exits, pairs: pairs.len(), swept, uncounted_rows: 0 }
+    }
+
+    /// Decides `row`, which `follows` another of its key or is its first. An error is the place of a pair that faults.
+    #[inline]
+    pub fn step(&mut self, row: &Row, holds: &[Hold], follows: bool, counts: &mut [Counts]) -> Result<(), usize> {
+        let holds = holds.get(row.holds as usize..).unwrap_or_default();
+        let (earlier, later) = holds.split_at_checked(row.earlier_holds.into()).unwrap_or_default();
+        let later = later.get(..row.later_holds.into()).unwrap_or_default();
+        let (enter_rank, exit_rank) =
+            (u8x16::splat(rank(&self.enters, row.value)), u8x16::splat(rank(&self.exits, row.value)));
+        let mask = |set: bool| u8x16::splat(0_u8.wrapping_sub(set.into()));
+        let (swept, otherwise) = (u8x16::splat(self.swept), u8x16::splat(row.otherwise));
+        let (afresh, fresh, follows) =
+            (mask(row.afresh.is_some()), u8x16::splat(row.afresh.unwrap_or(OTHER)), mask(follows));
+        let class = row.due.map_or(2, usize::from);
+
+        for lanes in &mut self.lanes {
+            let previous = afresh.bitselect(fresh, lanes.latest);
+            let hold = |outcome: u8x16, hold: &Hold| {
+                previous.simd_eq(u8x16::splat(hold.held)).bitselect(u8x16::splat(hold.outcome), outcome)
+            };
+            let reaches = |rank: u8x16, threshold: u8x16| rank.min(threshold).simd_eq(threshold);
+            let active =
+                reaches(enter_rank, lanes.enter_rank) | (previous.simd_eq(swept) & reaches(exit_rank, lanes.exit_rank));
+            let outcome = earlier.iter().rfold(active.bitselect(swept, later.iter().rfold(otherwise, hold)), hold);
+            // A true comparison is all ones, which is -1.
+            lanes.flaps -= !outcome.simd_eq(lanes.latest) & follows;
+            if let Some(chosen) = lanes.chosen.get_mut(class) {
+                *chosen -= outcome.simd_eq(swept);
+            }
+            lanes.latest = outcome;
+        }
+
+        self.uncounted_rows += 1;
+        if self.uncounted_rows == u8::MAX {
+            self.count_into(counts);
+        }
+        if !row.may_fault {
+            return Ok(());
+        }
+        self.lanes
+            .iter()
+            .flat_map(|lanes| lanes.latest.to_array())
+            .take(self.pairs)
+            .position(|outcome| outcome == FAULT)
+            .map_or(Ok(()), Err)
+    }
+
+    /// Empties the byte-wide counters into `counts`, one for each pair.
+    pub fn count_into(&mut self, counts: &mut [Counts]) {
+        for (lanes, counts) in self.lanes.iter_mut().zip(counts.chunks_mut(16)) {
+            let [false_alarms, hits, unscored] = std::mem::take(&mut lanes.chosen).map(u8x16::to_array);
+            let by_lane =
+                std::mem::take(&mut lanes.flaps).to_array().into_iter().zip(false_alarms).zip(hits).zip(unscored);
+            for (counts, (((flaps, false_alarms), hits), unscored)) in counts.iter_mut().zip(by_lane) {
+                let [flaps, false_alarms, hits, unscored] = [flaps, false_alarms, hits, unscored].map(u32::from);
+                *counts += Counts { chosen: false_alarms + hits + unscored, flaps, hits, false_alarms };
+            }
+        }
+        self.uncounted_rows = 0;
+    }
+}
+
+/// How many of the sorted `thresholds` are at most `value`.
+#[inline]
+fn rank(thresholds: &[f64], value: f64) -> u8 {
+    thresholds.partition_point(|&threshold| threshold <= value) as u8
+}

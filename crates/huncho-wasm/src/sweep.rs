@@ -1,0 +1,88 @@
+//! Sweeps.
+
+use huncho_core::policy::Outline;
+use huncho_core::sweep::{Goal, Pair, SweepPlan, SweepReport, SweepTally, Sweeper};
+use huncho_core::{Error, Result};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{from_js, to_js};
+use crate::fault::Fallible;
+use crate::feed::Feed;
+use crate::journal::JournalReader;
+use crate::labels::Truths;
+
+/// As JSON, since only then is a misspelt key refused.
+fn goal_of(json: &str) -> Result<Goal> {
+    serde_json::from_str(json).map_err(|error| {
+        let cause = error.to_string();
+        Error::config(
+            "bad-goal",
+            format!("sweep: costs or constraints: {}", cause.split(" at line ").next().unwrap_or_default()),
+        )
+    })
+}
+
+/// A sweep under way.
+#[wasm_bindgen]
+pub struct SweepFold {
+    sweeper: Sweeper,
+    tally: Option<SweepTally>,
+}
+
+impl SweepFold {
+    fn finish<'k>(&mut self, truths: &Truths, key_text: &dyn Fn(u32) -> &'k [u8]) -> Fallible<Option<Ts<Pair>>> {
+        let finished = self.sweeper.finish(truths.0.is_some().then_some(key_text));
+        let faulty = finished.as_ref().err().map(to_js).transpose()?;
+        self.tally = finished.ok();
+        Ok(faulty)
+    }
+}
+
+#[wasm_bindgen]
+impl SweepFold {
+    /// Checks the plan and the goal, and starts a sweep.
+    #[wasm_bindgen(constructor)]
+    pub fn new(outline: Ts<Outline>, plan: Ts<SweepPlan>, goal: &str, scored: bool) -> Fallible<SweepFold> {
+        let sweeper = Sweeper::new(&from_js(&outline, "policy")?, &from_js(&plan, "sweep")?)?;
+        goal_of(goal)?.check(scored)?;
+        Ok(Self { sweeper, tally: None })
+    }
+
+    /// Takes the feed's batch.
+    pub fn push(&mut self, feed: &Feed, truths: &Truths) -> Fallible<()> {
+        Ok(self.sweeper.push(&feed.batch, &feed.outcomes, truths.0.as_ref())?)
+    }
+
+    /// Ends a sweep of a frame. Gives a pair with which some record cannot be decided, if there is one.
+    #[wasm_bindgen(js_name = finishFrame)]
+    pub fn finish_frame(&mut self, truths: &Truths, journal: &JournalReader) -> Fallible<Option<Ts<Pair>>> {
+        self.finish(truths, &|key| journal.frame().key(key))
+    }
+
+    /// Ends a sweep of a list, whose keys are `keys`.
+    #[wasm_bindgen(js_name = finishList)]
+    pub fn finish_list(&mut self, truths: &Truths, keys: Vec<String>) -> Fallible<Option<Ts<Pair>>> {
+        self.finish(truths, &|key| keys.get(key as usize).map_or(&[], |key| key.as_bytes()))
+    }
+
+    /// The counts of a sweep that has ended.
+    pub fn tally(&self) -> Fallible<Option<Ts<SweepTally>>> {
+        Ok(self.tally.as_ref().map(to_js).transpose()?)
+    }
+
+    /// The result of a sweep that has ended.
+    pub fn report(&self, goal: &str) -> Fallible<Option<Ts<SweepReport>>> {
+        Ok(self.tally.as_ref().map(|tally| to_js(&tally.report(&goal_of(goal)?)?)).transpose()?)
+    }
+}
+
+/// The result of a sweep, from the tallies of a journal's shards.
+#[wasm_bindgen(js_name = mergeSweeps)]
+pub fn merge_sweeps(first: Ts<SweepTally>, others: Vec<Ts<SweepTally>>, goal: &str) -> Fallible<Ts<SweepReport>> {
+    let mut whole = from_js(&first, "mergeSweeps")?;
+    for other in &others {
+        whole.merge(&from_js(other, "mergeSweeps")?)?;
+    }
+    Ok(to_js(&whole.report(&goal_of(goal)?)?)?)
+}
