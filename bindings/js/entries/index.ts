@@ -48,6 +48,7 @@ export * from "../journal/memory.js";
 export type * from "../journal/types.js";
 export * from "../model/provider.js";
 export type * from "../model/types.js";
+export * from "../policy/file.js";
 export { type ClauseThresholds, type Policy, policy, type Retuning } from "../policy/policy.js";
 export * from "../providers/fallback.js";
 export {

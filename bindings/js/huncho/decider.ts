@@ -16,7 +16,6 @@ export interface Blueprint {
   readonly options: HunchoOptions;
   readonly policy: Policy<never>;
   readonly shape: ((input: never) => State) | undefined;
-  readonly sheet: Sheet | undefined;
   readonly branches: ReadonlyMap<string, Decider | Child | null>;
   readonly speculative: boolean;
 }
@@ -58,8 +57,9 @@ export class Decider {
   }
 
   get sheet(): Sheet {
-    if (!this.blueprint.sheet) throw this.fault("it has no questions; call ask() first");
-    return this.blueprint.sheet;
+    const { sheet } = this.blueprint.policy.origin;
+    if (!sheet) throw this.fault("it has no questions; call ask() first");
+    return sheet;
   }
 
   fault(message: string): ConfigError {
@@ -200,10 +200,10 @@ export class Decider {
 
   /** Its own questions, then those of the children that it asks for, each under the outcome that leads to it. */
   #questionsToAsk(): Questions {
-    const { sheet, speculative, branches } = this.blueprint;
-    if (!speculative) return sheet?.questions ?? {};
+    const { policy, speculative, branches } = this.blueprint;
+    if (!speculative) return policy.questions ?? {};
     if (this.#request) return this.#request;
-    const request = { ...sheet?.questions };
+    const request = { ...policy.questions };
     for (const [outcome, child] of branches) {
       for (const [id, question] of this.#asksFor(child) ? Object.entries(child.#questionsToAsk()) : []) {
         const prefixed = `${outcome}.${id}`;

@@ -1,9 +1,9 @@
 import { Sheet } from "../answers/sheet.js";
 import type { Answers } from "../answers/types.js";
 import { ConfigError } from "../errors.js";
-import type { Outline } from "../generated/huncho.js";
+import type { Diagnostic, Outline } from "../generated/huncho.js";
 import type { Questions, State } from "../model/types.js";
-import { type ClauseThresholds, type Policy, policy, type Retuning } from "../policy/policy.js";
+import { type ClauseThresholds, Policy, policy, type Retuning } from "../policy/policy.js";
 import { described, isObject } from "../values.js";
 import { type Blueprint, Decider } from "./decider.js";
 import type { Child, DecideOptions, Decision, Evaluation, HunchoOptions } from "./types.js";
@@ -46,7 +46,7 @@ export class Huncho<
   /** @internal */
   constructor(blueprint: Blueprint) {
     this.name = blueprint.policy.name;
-    this.questions = blueprint.sheet?.questions as Q | undefined;
+    this.questions = blueprint.policy.questions as Q | undefined;
     this.policy = blueprint.policy as unknown as Policy<Answers<Q>, O>;
     this.decider = new Decider(blueprint);
   }
@@ -62,24 +62,23 @@ export class Huncho<
   /** Sets the questions, and drops any clauses and branches. */
   ask<const N extends Questions>(questions: N): Huncho<I, N> {
     return rebuilt(this.decider, {
-      sheet: new Sheet(questions),
-      policy: policy(this.name),
+      policy: new Policy({ name: this.name, clauses: [] }, [], { sheet: new Sheet(questions) }),
       branches: new Map(),
       speculative: false,
     });
   }
 
-  /** Adds a clause that enters when `select` reaches `enter`, and then holds while it reaches `exit`. */
+  /** Adds a clause that enters when `select` reaches `enter`, and then holds while it reaches `exit`. `select` may be text. */
   when<const N extends string>(
-    select: (answers: Answers<Q>) => number,
+    select: ((answers: Answers<Q>) => number) | string,
     thresholds: ClauseThresholds,
     outcome: N,
   ): Huncho<I, Q, O | N, Branched, D | N>;
   /** Adds a clause that enters when `test` is true, and then holds while `exit` is true. */
   when<const N extends string>(
-    test: (answers: Answers<Q>) => boolean,
+    test: ((answers: Answers<Q>) => boolean) | string,
     outcome: N,
-    options?: { readonly exit?: ((answers: Answers<Q>) => boolean) | undefined },
+    options?: { readonly exit?: ((answers: Answers<Q>) => boolean) | string | undefined },
   ): Huncho<I, Q, O | N, Branched, D | N>;
   when(read: unknown, second: unknown, third?: unknown): unknown {
     return rebuilt(this.decider, { policy: this.decider.blueprint.policy.adding(read, second, third) });
@@ -112,6 +111,11 @@ export class Huncho<
     return rebuilt(this.decider, { branches, speculative });
   }
 
+  /** Finds clauses that can never win, and a missing `else`. */
+  check(): Diagnostic[] {
+    return this.policy.check();
+  }
+
   /** Asks its own questions and decides nothing. Nothing is remembered or recorded. */
   evaluate(input: I): Promise<Evaluation<Q>> {
     return this.decider.evaluate(input) as Promise<Evaluation<Q>>;
@@ -142,7 +146,6 @@ export function huncho(name: string, options: HunchoOptions): Huncho {
     options: { model, journal, onDecision, memory },
     policy: policy(name),
     shape: undefined,
-    sheet: undefined,
     branches: new Map(),
     speculative: false,
   });

@@ -1,8 +1,9 @@
 // Calls a clause's functions and checks what they return. The core judges the numbers.
 import { ConfigError } from "../errors.js";
-import type { Clause, Retune, Thresholds } from "../generated/huncho.js";
+import type { Clause, QuestionOutline, Retune, Thresholds } from "../generated/huncho.js";
 import { described, isObject, isThenable, numberOrNaN } from "../values.js";
 import { wasm } from "../wasm/index.js";
+import { textFunction } from "./text.js";
 
 type Callback = (answers: never) => unknown;
 
@@ -42,22 +43,48 @@ export function liveClause(
   };
 }
 
+const placeOf = (policy: string, outcome: string): string =>
+  `policy ${JSON.stringify(policy)}, clause ${JSON.stringify(outcome)}`;
+
+const isReadable = (read: unknown): read is Callback | string => typeof read === "function" || typeof read === "string";
+
+function callable(
+  policy: string,
+  clause: Clause,
+  read: Callback | string,
+  hold?: Callback | string,
+  questions?: QuestionOutline[],
+): LiveClause {
+  const place = placeOf(policy, clause.outcome);
+  const compiled = (given: Callback | string): Callback =>
+    typeof given === "string" ? textFunction(given, clause.thresholds !== undefined, place, questions) : given;
+  return liveClause(clause, { read: compiled(read), hold: hold === undefined ? undefined : compiled(hold), place });
+}
+
+/** A clause of a file, which the core has checked. */
+export const clauseFromText = (policy: string, clause: Clause): LiveClause =>
+  callable(policy, clause, clause.text?.read ?? "", clause.text?.hold);
+
 /** Reads the arguments of either form of `when`. */
-export function declaredClause(policy: string, read: unknown, second: unknown, third: unknown): [Clause, LiveClause] {
+export function declaredClause(
+  policy: string,
+  [read, second, third]: readonly unknown[],
+  questions: QuestionOutline[] | undefined,
+): [Clause, LiveClause] {
   const isBoolean = typeof second === "string";
-  const outcome = checkedOutcome(policy, isBoolean ? second : third);
-  const place = `policy ${JSON.stringify(policy)}, clause ${JSON.stringify(outcome)}`;
+  const clause: Clause = { outcome: checkedOutcome(policy, isBoolean ? second : third) };
+  const place = placeOf(policy, clause.outcome);
   const hold = isBoolean && third !== undefined ? (isObject(third) ? third.exit : null) : undefined;
-  if (typeof read !== "function" || (hold !== undefined && typeof hold !== "function")) {
+  if (!isReadable(read) || !(hold === undefined || isReadable(hold))) {
     throw new ConfigError(
       `${place}: write when(select, { enter, exit }, outcome) or when(test, outcome, { exit: test })`,
     );
   }
-  const clause: Clause = isBoolean
-    ? { outcome }
-    : { outcome, thresholds: { enter: Number.NaN, ...thresholdsIn(second, place) } };
+  if (!isBoolean) clause.thresholds = { enter: Number.NaN, ...thresholdsIn(second, place) };
+  if (typeof read === "string" && typeof hold !== "function")
+    clause.text = { read, ...(hold !== undefined && { hold }) };
   wasm.checkClause(policy, clause);
-  return [clause, liveClause(clause, { read: read as Callback, hold: hold as Callback | undefined, place })];
+  return [clause, callable(policy, clause, read, hold, questions)];
 }
 
 export function checkedOutcome(policy: string, outcome: unknown): string {

@@ -1,5 +1,7 @@
+import type { Sheet } from "../answers/sheet.js";
 import { ConfigError } from "../errors.js";
-import type { Explanation, Outline, Via } from "../generated/huncho.js";
+import type { Diagnostic, Explanation, Outline, Via } from "../generated/huncho.js";
+import type { Questions } from "../model/types.js";
 import { described, isObject } from "../values.js";
 import { raw, wasm } from "../wasm/index.js";
 import {
@@ -29,35 +31,47 @@ const FAULT = 3;
 
 const { signal } = raw;
 
+/** @internal The questions that a policy's texts are checked against, and the file that it was read from. */
+export interface Origin {
+  readonly sheet?: Sheet | undefined;
+  readonly source?: string;
+}
+
 /** An ordered list of clauses over answers of type `A`, which decides one of the outcomes `O`. Immutable and pure. */
 export class Policy<A, O extends string = string> {
   readonly name: string;
   /** The name, outcomes and thresholds as plain data. */
   readonly outline: Readonly<Outline>;
+  /** Those of its huncho or its file, if it has one. */
+  readonly questions: Questions | undefined;
+  /** @internal */
+  readonly origin: Origin;
   /** @internal */
   readonly clauses: readonly LiveClause[];
   /** @internal The outcome of each clause, then the fallback. */
   readonly outcomes: readonly string[];
 
   /** @internal */
-  constructor(outline: Outline, clauses: readonly LiveClause[]) {
+  constructor(outline: Outline, clauses: readonly LiveClause[], origin: Origin) {
+    this.origin = origin;
+    this.questions = origin.sheet?.questions;
     this.name = outline.name;
     this.outline = outline;
     this.clauses = clauses;
     this.outcomes = clauses.map(({ outcome }) => outcome).concat(outline.fallback ?? []);
   }
 
-  /** Adds a clause that enters when `select` reaches `enter`, and then holds while it reaches `exit`. */
+  /** Adds a clause that enters when `select` reaches `enter`, and then holds while it reaches `exit`. `select` may be text. */
   when<const N extends string>(
-    select: (answers: A) => number,
+    select: ((answers: A) => number) | string,
     thresholds: ClauseThresholds,
     outcome: N,
   ): Policy<A, O | N>;
   /** Adds a clause that enters when `test` is true, and then holds while `exit` is true. */
   when<const N extends string>(
-    test: (answers: A) => boolean,
+    test: ((answers: A) => boolean) | string,
     outcome: N,
-    options?: { readonly exit?: ((answers: A) => boolean) | undefined },
+    options?: { readonly exit?: ((answers: A) => boolean) | string | undefined },
   ): Policy<A, O | N>;
   when(read: unknown, second: unknown, third?: unknown): Policy<A, string> {
     return this.adding(read, second, third);
@@ -65,13 +79,17 @@ export class Policy<A, O extends string = string> {
 
   /** @internal `when`, for callers that have checked the types themselves. */
   adding(read: unknown, second: unknown, third: unknown): Policy<A, string> {
-    const [clause, live] = declaredClause(this.name, read, second, third);
-    return new Policy({ ...this.outline, clauses: [...this.outline.clauses, clause] }, [...this.clauses, live]);
+    const [clause, live] = declaredClause(this.name, [read, second, third], this.origin.sheet?.outlines);
+    return new Policy(
+      { ...this.outline, clauses: [...this.outline.clauses, clause] },
+      [...this.clauses, live],
+      this.origin,
+    );
   }
 
   /** Sets the outcome for when no clause is active. */
   else<const N extends string>(outcome: N): Policy<A, O | N> {
-    return new Policy({ ...this.outline, fallback: checkedOutcome(this.name, outcome) }, this.clauses);
+    return new Policy({ ...this.outline, fallback: checkedOutcome(this.name, outcome) }, this.clauses, this.origin);
   }
 
   /** A copy with other thresholds for the numeric clauses of some outcomes. */
@@ -90,6 +108,7 @@ export class Policy<A, O extends string = string> {
     return new Policy(
       outline,
       outline.clauses.map((clause, index) => liveClause(clause, this.clauses[index] as LiveClause)),
+      this.origin,
     );
   }
 
@@ -104,6 +123,17 @@ export class Policy<A, O extends string = string> {
     this.walk(answers, previous, readings);
     for (const clause of this.clauses.slice(readings.length)) readings.push(readingAhead(clause, answers));
     return wasm.explainDecision(this.outline, Float64Array.from(readings), previous) as Explanation & { outcome: O };
+  }
+
+  /** Finds clauses that can never win, and a missing `else`. A function is compared only with itself. */
+  check(): Diagnostic[] {
+    const reads = this.clauses.map(({ read }) => read);
+    return wasm.checkPolicy(
+      this.outline,
+      this.origin.sheet?.outlines,
+      Uint32Array.from(reads, (read) => reads.indexOf(read)),
+      this.origin.source,
+    );
   }
 
   /** @internal Gives the winner's place in `outcomes`, shifted past two bits that hold its place in `VIAS`. */
@@ -127,5 +157,5 @@ export class Policy<A, O extends string = string> {
 /** A policy with no clauses yet, over answers of type `A`. */
 export function policy<A>(name: string): Policy<A, never> {
   if (typeof name !== "string") throw new ConfigError(`a name must be a string, not ${described(name)}`);
-  return new Policy({ name, clauses: [] }, []);
+  return new Policy({ name, clauses: [] }, [], {});
 }

@@ -46,6 +46,12 @@ function located(error: unknown, place: string): unknown {
   return error;
 }
 
+/** A clause, and where its readings start. */
+interface Column {
+  readonly clause: LiveClause;
+  readonly column: number;
+}
+
 export class Run {
   readonly feed: wasm.Feed;
   /** The keys of a list of records, by their numbers. A frame numbers its own. */
@@ -55,6 +61,7 @@ export class Run {
   readonly #capacity: number;
   readonly #cells: Float64Array;
   readonly #readings: Float64Array;
+  readonly #functions: readonly Column[];
   readonly #answersAt: (at: number) => unknown;
 
   constructor({ blueprint, sheet }: Decider) {
@@ -64,6 +71,9 @@ export class Run {
     this.#capacity = this.feed.capacity();
     this.#cells = new Float64Array(this.#capacity * this.#sheet.width);
     this.#readings = new Float64Array(this.#capacity * this.#policy.clauses.length);
+    this.#functions = this.#policy.clauses
+      .map((clause, index) => ({ clause, column: index * this.#capacity }))
+      .filter((_, index) => !this.#policy.outline.clauses[index]?.text);
     this.#answersAt = this.#sheet.movingAnswers(this.#cells);
   }
 
@@ -145,11 +155,10 @@ export class Run {
   }
 
   #foldBatch(count: number, fold: Fold, place: (index: number) => string): void {
-    this.feed.copyCells(this.#cells);
-    this.#read(count);
-    this.feed.setReadings(this.#readings);
+    this.feed.read(this.#functions.length > 0 ? this.#read(count) : undefined);
     const stuck = fold(this.feed);
     if (!stuck) return;
+    this.feed.copyCells(this.#cells);
     try {
       this.#policy.decide(this.#answersAt(stuck.at) as never, stuck.previous);
     } catch (error) {
@@ -160,18 +169,18 @@ export class Run {
     );
   }
 
-  #read(count: number): void {
-    const [{ clauses }, readings, capacity, answersAt] = [
-      this.#policy,
-      this.#readings,
-      this.#capacity,
-      this.#answersAt,
-    ];
+  /** Calls the clauses that are functions. */
+  #read(count: number): Float64Array {
+    const [functions, readings, answersAt] = [this.#functions, this.#readings, this.#answersAt];
+    this.feed.copyCells(this.#cells);
     for (let at = 0; at < count; at++) {
       const answers = answersAt(at);
-      for (let index = 0; index < clauses.length; index++)
-        readings[index * capacity + at] = readingAhead(clauses[index] as LiveClause, answers);
+      for (let index = 0; index < functions.length; index++) {
+        const { clause, column } = functions[index] as Column;
+        readings[column + at] = readingAhead(clause, answers);
+      }
     }
+    return readings;
   }
 }
 

@@ -6,6 +6,7 @@
 use huncho_core::answers::{Layout, QuestionOutline};
 use huncho_core::policy::Outline;
 use huncho_core::replay::{Batch, Cursor, Entry, Outcomes, Undecidable};
+use huncho_core::selector::TextClauses;
 use js_sys::Float64Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -31,6 +32,7 @@ pub struct Stuck {
 pub struct Feed {
     layout: Layout,
     cursor: Cursor,
+    texts: TextClauses,
     pub(crate) outcomes: Outcomes,
     pub(crate) batch: Batch,
 }
@@ -51,6 +53,7 @@ impl Feed {
         let (outline, layout) = (from_js(&outline, "policy")?, layout_of(&questions)?);
         Ok(Self {
             cursor: Cursor::new(&outline.name, questions_hash),
+            texts: TextClauses::new(&outline, &layout)?,
             outcomes: Outcomes::new(&outline),
             batch: Batch::new(&layout, outline.clauses.len()),
             layout,
@@ -92,9 +95,9 @@ impl Feed {
         cells.copy_from(&self.batch.cells);
     }
 
-    /// Copies in the batch's readings.
-    #[wasm_bindgen(js_name = setReadings)]
-    pub fn set_readings(&mut self, readings: &Float64Array) {
-        readings.copy_to(&mut self.batch.readings);
+    /// Copies in what the functions read, if there are any, and reads the clauses that are text.
+    pub fn read(&mut self, readings: Option<Float64Array>) {
+        readings.inspect(|readings| readings.copy_to(&mut self.batch.readings));
+        self.texts.read(&mut self.batch);
     }
 }

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use explain::{ClauseExplanation, ClauseStatus, ClauseValue, Decision, Explanation, Via};
 pub(crate) use outline::Gate;
-pub use outline::{Clause, Outline, test_reading};
+pub use outline::{Clause, ClauseText, Outline, test_reading};
 pub use thresholds::{Retune, Signal, Thresholds};
 
 use crate::Result;
@@ -69,7 +69,7 @@ impl<A> Policy<A> {
         thresholds: Thresholds,
         outcome: impl Into<String>,
     ) -> Result<Self> {
-        let clause = Clause { outcome: outcome.into(), thresholds: Some(thresholds) };
+        let clause = Clause { outcome: outcome.into(), thresholds: Some(thresholds), text: None };
         clause.check(&self.outline.name)?;
         Ok(self.push(clause, Arc::new(move |answers, _| select(answers).into_result())))
     }
@@ -90,16 +90,10 @@ impl<A> Policy<A> {
         exit: impl Fn(&A) -> X + Send + Sync + 'static,
         outcome: impl Into<String>,
     ) -> Self {
-        let read = move |answers: &A, held: bool| {
-            Ok(if test(answers).into_result()? {
-                test_reading::ENTERS
-            } else if held && exit(answers).into_result()? {
-                test_reading::HOLDS
-            } else {
-                test_reading::MISSES
-            })
+        let read = move |answers: &A, held| {
+            test_reading::of(test(answers).into_result()?, held, || exit(answers).into_result())
         };
-        self.push(Clause { outcome: outcome.into(), thresholds: None }, Arc::new(read))
+        self.push(Clause { outcome: outcome.into(), thresholds: None, text: None }, Arc::new(read))
     }
 
     fn push(mut self, clause: Clause, reader: Reader<A>) -> Self {
@@ -142,12 +136,21 @@ impl<A> Policy<A> {
         self.readers.get(index).map_or(Ok(f64::NAN), |read| read(answers, held))
     }
 
-    /// Reads a clause before it is known whether it is reached or held, so a failure becomes a reading too.
     pub(crate) fn read_ahead(&self, index: usize, answers: &A) -> f64 {
-        self.read(index, answers, true)
-            .or_else(|_| self.read(index, answers, false).map(|_| test_reading::EXIT_FAILED))
-            .unwrap_or(f64::NAN)
+        read_ahead(|held| self.read(index, answers, held))
     }
+
+    pub(crate) fn from_parts(
+        outline: Outline,
+        readers: impl Iterator<Item = impl Fn(&A, bool) -> Result<f64> + Send + Sync + 'static>,
+    ) -> Self {
+        Self { outline, readers: readers.map(|reader| Arc::new(reader) as Reader<A>).collect() }
+    }
+}
+
+/// Reads a clause before it is known whether it is reached or held, so a failure becomes a reading too.
+pub(crate) fn read_ahead(read: impl Fn(bool) -> Result<f64>) -> f64 {
+    read(true).or_else(|_| read(false).map(|_| test_reading::EXIT_FAILED)).unwrap_or(f64::NAN)
 }
 
 impl<A> Clone for Policy<A> {

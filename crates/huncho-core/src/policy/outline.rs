@@ -13,9 +13,23 @@ pub struct Clause {
     /// Those of a numeric clause. A boolean clause has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thresholds: Option<Thresholds>,
+    /// What it reads, if that is all text and no function.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<ClauseText>,
 }
 
-/// A policy as plain data: all of it but the selectors and tests.
+/// A clause's expressions.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
+pub struct ClauseText {
+    /// The selector of a numeric clause, or the test of a boolean one.
+    pub read: String,
+    /// A boolean clause's exit test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hold: Option<String>,
+}
+
+/// A policy as plain data: all of it but the functions.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 pub struct Outline {
@@ -38,6 +52,17 @@ pub mod test_reading {
     pub const MISSES: f64 = 0.0;
     /// The test is false and the exit test failed, which matters only if the clause is held.
     pub const EXIT_FAILED: f64 = -1.0;
+
+    /// The exit test runs only if the clause does not enter and is `held`.
+    pub(crate) fn of(enters: bool, held: bool, holds: impl FnOnce() -> crate::Result<bool>) -> crate::Result<f64> {
+        Ok(if enters {
+            ENTERS
+        } else if held && holds()? {
+            HOLDS
+        } else {
+            MISSES
+        })
+    }
 }
 
 /// The comparisons of one clause, ready for a loop.

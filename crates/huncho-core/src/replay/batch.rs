@@ -78,6 +78,15 @@ impl Batch {
         }
     }
 
+    /// Fills the readings of `clause` from each record's answers.
+    #[inline]
+    pub(crate) fn read_column(&mut self, clause: usize, read: impl Fn(&[f64]) -> f64) {
+        let column = self.readings.iter_mut().skip(clause * self.capacity).take(self.entries.len());
+        for (at, reading) in column.enumerate() {
+            *reading = read(self.cells.get(at * self.width..).unwrap_or_default());
+        }
+    }
+
     /// What each clause read in the record at `at`.
     #[inline]
     pub(crate) fn readings_of(&self, at: usize) -> impl DoubleEndedIterator<Item = f64> + ExactSizeIterator {
