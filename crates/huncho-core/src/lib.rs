@@ -46,8 +46,8 @@ pub mod question;
 pub mod replay;
 pub mod selector;
 pub mod settings;
-pub mod table;
 pub mod sweep;
+pub mod table;
 mod words;
 
 pub use diagnostic::{Diagnostic, Location, Severity};

@@ -20,5 +20,5 @@ mod replay;
 mod selector;
 mod settings;
 mod slots;
-mod table;
 mod sweep;
+mod table;
