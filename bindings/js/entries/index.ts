@@ -59,6 +59,7 @@ export {
   type ReplayResult,
   replay,
 } from "../replay/replay.js";
+export * from "../rules/index.js";
 export * from "../settings/index.js";
 export { type Shape, shape } from "../shape.js";
 export * from "../tables/index.js";

@@ -45,6 +45,7 @@ pub mod policy_file;
 pub mod question;
 pub mod replay;
 pub mod selector;
+pub mod rules;
 pub mod settings;
 pub mod sweep;
 pub mod table;

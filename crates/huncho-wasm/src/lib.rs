@@ -18,6 +18,7 @@ mod policy;
 mod policy_file;
 mod replay;
 mod selector;
+mod rules;
 mod settings;
 mod slots;
 mod sweep;

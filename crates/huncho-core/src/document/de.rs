@@ -74,6 +74,7 @@ impl<'d> Reader<'d> {
     #[cold]
     fn mismatch(self, wanted: &str) -> Error {
         let subject = match self.role {
+            Role::Unnamed if self.node.is_root() => "the document".into(),
             Role::Unnamed | Role::Key => "this".into(),
             Role::Value(key) => format!("{:?}", excerpt(key)),
             Role::Item(key) => format!("each item of {:?}", excerpt(key)),

@@ -147,6 +147,10 @@ impl<'d> Node<'d> {
         Location::of(self.document.source, self.span_of(bytes).unwrap_or_else(|| self.span()))
     }
 
+    pub(super) fn is_root(self) -> bool {
+        self.id == self.document.root
+    }
+
     pub(super) fn written(self) -> &'d str {
         self.document.source.get(self.span()).unwrap_or_default()
     }

@@ -1,0 +1,111 @@
+import { described, isObject, isThenable } from "../values.js";
+
+/** Numbers by name. Only own properties count, and `null` or `undefined` is missing. */
+export type Metrics<M = Record<string, unknown>> = object & { readonly [Name in keyof M]: number | null | undefined };
+
+function metricOf(metrics: object, name: string): number | undefined {
+  const value = Object.hasOwn(metrics, name) ? (metrics as Record<string, unknown>)[name] : undefined;
+  return typeof value === "number" ? value : missing(name, value);
+}
+
+function missing(name: string, value: unknown): undefined {
+  if (value === undefined || value === null) return undefined;
+  throw new TypeError(`the metric ${JSON.stringify(name)} must be a number, not ${described(value)}`);
+}
+
+/** A map or a promise has no own properties, so it would pass for metrics that are all missing. */
+function checkMetrics(metrics: unknown): void {
+  const isMap = metrics instanceof Map;
+  if (isObject(metrics) && !isMap && !isThenable(metrics)) return;
+  throw new TypeError(`metrics must be a plain object of numbers, not ${isMap ? "a Map" : described(metrics)}`);
+}
+
+/** @internal The same text as a property key, which engines compare by address and look up without hashing. */
+export const asKey = (name: string): string => Object.keys({ [name]: true })[0] as string;
+
+const layerNames: string[] = [];
+
+const layerName = (index: number): string => (layerNames[index] ??= asKey(`R_${index}`));
+
+/** With more keys than this, an object is a hash table, which is slow to walk. */
+const MOST_KEYS_WALKED = 128;
+
+/** @internal Reads the metrics that one policy needs. */
+export class MetricReader {
+  readonly #names: readonly string[];
+  readonly #positions: ReadonlyMap<string, number>;
+  readonly #readsLayers: boolean;
+  /** The keys of the last object that was walked, and the position of each among the names, or -1. */
+  readonly #lastKeys: string[] = [];
+  readonly #lastPositions: number[] = [];
+  /** Out on loan during a read, because a getter may take a step of its own. */
+  #spare: number[] | undefined;
+
+  constructor(names: readonly string[], readsLayers: boolean) {
+    this.#names = names.map(asKey);
+    this.#positions = new Map(this.#names.map((name, position) => [name, position]));
+    this.#readsLayers = readsLayers;
+  }
+
+  /** The value of each name, with NaN for a missing one, and then the layers. It holds until the next read. */
+  values(metrics: object): readonly number[] {
+    const names = this.#names;
+    const values = this.#spare ?? names.map(() => Number.NaN);
+    this.#spare = undefined;
+    for (let at = 0; at < names.length; at++) values[at] = Number.NaN;
+    const isNarrow = this.#lastKeys.length <= Math.min(MOST_KEYS_WALKED, 4 * names.length + 4);
+    const found = isNarrow && isObject(metrics) ? this.#walk(metrics, values) : 0;
+    if (found === 0) checkMetrics(metrics);
+    for (let at = 0; found < names.length && at < names.length; at++)
+      if (Number.isNaN(values[at])) values[at] = metricOf(metrics, names[at] as string) ?? Number.NaN;
+    if (this.#readsLayers) this.#appendLayers(metrics, values);
+    this.#spare = values;
+    return values;
+  }
+
+  /** The names and values of those that are present, since an explanation tells a missing metric from NaN. */
+  present(metrics: object): [names: string[], values: Float64Array] {
+    checkMetrics(metrics);
+    const found = new Map<string, number>();
+    const take = (name: string): boolean => {
+      const value = metricOf(metrics, name);
+      if (value !== undefined) found.set(name, value);
+      return value !== undefined;
+    };
+    for (const name of this.#names) take(name);
+    for (let layer = 0; this.#readsLayers && take(layerName(layer)); ) layer++;
+    return [[...found.keys()], Float64Array.from(found.values())];
+  }
+
+  /** Takes the numbers among the enumerable keys, and counts them. A walk is several times faster than lookups. */
+  #walk(metrics: Record<string, unknown>, values: number[]): number {
+    const keys = this.#lastKeys;
+    const positions = this.#lastPositions;
+    let at = 0;
+    let found = 0;
+    for (const key in metrics) {
+      if (at === keys.length || keys[at] !== key) {
+        keys[at] = key;
+        positions[at] = this.#positions.get(key) ?? -1;
+      }
+      const position = positions[at++] as number;
+      // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 drops the test in this spelling, and not in Object.hasOwn
+      if (position < 0 || !Object.prototype.hasOwnProperty.call(metrics, key)) continue;
+      const value = metrics[key];
+      if (typeof value !== "number") continue;
+      values[position] = value;
+      found++;
+    }
+    return found;
+  }
+
+  #appendLayers(metrics: object, values: number[]): void {
+    const first = this.#names.length;
+    let end = first;
+    for (let value = metricOf(metrics, layerName(0)); value !== undefined; ) {
+      values[end++] = value;
+      value = metricOf(metrics, layerName(end - first));
+    }
+    if (values.length !== end) values.length = end;
+  }
+}

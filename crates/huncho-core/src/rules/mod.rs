@@ -1,0 +1,60 @@
+//! Policies that watch metrics over time: [`Rules`] propose actions, a [`Protocol`] net tracks a [`Regime`], and a
+//! [`Supervisor`] runs both.
+//!
+//! Each is loaded once and started any number of times. There is no clock: the caller passes `now`, in seconds.
+//!
+//! ```
+//! use huncho_core::rules::{Regime, Rules, Run};
+//!
+//! let rules = Rules::load(
+//!     "rules:
+//!        - name: back_off
+//!          regime: [NOMINAL]
+//!          condition: {metric: retries, op: '>', threshold: 5}
+//!          action: {knob: delay, scope: tools, value: 2, ttl_s: 30}
+//!          cooldown_s: 60",
+//! )?;
+//! let mut run = rules.start();
+//! assert_eq!(run.step(Regime::Nominal, &[("retries", 9.0)], 0.0)?[0].knob, "delay");
+//!
+//! let mut after_restart = rules.start();
+//! after_restart.restore(&run.state())?;
+//! assert!(after_restart.step(Regime::Nominal, &[("retries", 9.0)], 59.0)?.is_empty());
+//! # Ok::<(), huncho_core::Error>(())
+//! ```
+
+mod comparison;
+mod engine;
+mod fields;
+mod inventory;
+mod metrics;
+mod protocol;
+mod regime;
+mod scpn;
+mod source;
+mod state;
+mod supervisor;
+
+pub use comparison::{ComparisonOperator, ComparisonResult};
+pub use engine::{
+    Action, MAX_PARTS, MAX_RULES, RuleExplanation, RuleLogic, RuleReason, Rules, RulesExplanation, RulesRun,
+};
+pub use inventory::{Inventory, Kind};
+pub use metrics::Metrics;
+pub use protocol::{MAX_TOKENS, Protocol, ProtocolExplanation, ProtocolRun, ProtocolStep};
+pub use protocol::{TransitionExplanation, TransitionReason};
+pub use regime::Regime;
+pub use scpn::{ScpnKey, ScpnLayer, ScpnLayerRoles, ScpnState, scpn_metrics, scpn_values};
+pub use state::{ProtocolState, RuleHistory, RulesState, Run, SupervisorState};
+pub use supervisor::{DefaultActions, Level, LevelBounds, SupervisorOptions};
+pub use supervisor::{Supervisor, SupervisorExplanation, SupervisorRun, SupervisorStep};
+
+/// The JSON Schema of a kind of file.
+#[cfg(feature = "schemars")]
+pub fn json_schema(kind: Kind) -> schemars::Schema {
+    match kind {
+        Kind::Rules => schemars::schema_for!(engine::RulesFile),
+        Kind::Protocol => schemars::schema_for!(protocol::ProtocolFile),
+        Kind::Supervisor => schemars::schema_for!(supervisor::SupervisorFile),
+    }
+}
