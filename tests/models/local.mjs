@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratchFolder } from "../support/scratch.mjs";
-import { ensureClassifier, projectWithTransformers } from "./setup.mjs";
+import { ensureClassifier, hubCache, projectWithTransformers } from "./setup.mjs";
 
 const modelDir = ensureClassifier();
 const load = projectWithTransformers();
@@ -81,6 +81,13 @@ test("a model that is not in the folder is a final error", async () => {
   await assert.rejects(ask(createLocal({ modelDir })("nobody/nothing"), "text", { topic }), expected);
 });
 
+test("an embedding model loads from the hub by name, and tells subjects apart", async () => {
+  const embedder = createLocal({ cacheDir: hubCache })("Xenova/all-MiniLM-L6-v2");
+  const chosen = async (state) => (await ask(embedder, state, { topic })).answers.topic;
+  assert((await chosen("My invoice shows the wrong amount.")).is("billing", 0.8));
+  assert((await chosen("I planted roses and tomatoes in the garden. ".repeat(200))).is("gardening", 0.8));
+});
+
 test("a download reports progress, is tried again after a failure, and then works offline", async (t) => {
   let isUp = false;
   const hub = createServer(({ url }, response) => {
@@ -92,6 +99,8 @@ test("a download reports progress, is tried again after a failure, and then work
   await once(hub.listen(0, "127.0.0.1"), "listening");
   t.after(() => hub.close().closeAllConnections());
   const { env } = await load("./node_modules/@huggingface/transformers/dist/transformers.node.mjs");
+  const { remoteHost } = env;
+  t.after(() => Object.assign(env, { remoteHost }));
   env.remoteHost = `http://127.0.0.1:${hub.address().port}`;
 
   const [cacheDir, progress] = [scratchFolder(), []];

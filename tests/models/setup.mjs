@@ -11,6 +11,9 @@ const CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 const home = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huncho-wasm", "models");
 
+/** Where transformers.js keeps what it downloads. */
+export const hubCache = join(home, "hub");
+
 /** The folder `name`, which `fill` is given unless an earlier run finished it. */
 function once(name, fill) {
   const folder = join(home, name);

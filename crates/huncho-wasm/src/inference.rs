@@ -1,7 +1,8 @@
-//! Prompts and hypotheses for a question, and its answer from logprobs or logits. Questions arrive as JSON text.
+//! Prompts and hypotheses for a question, and its answer from what a model gives. Questions arrive as JSON text.
 
 use huncho_core::inference::entailment::{self, Head};
 use huncho_core::inference::logprobs::{self, Candidate, DEFAULT_MIN_COVERAGE};
+use huncho_core::inference::similarity;
 use huncho_core::question::{Question, RawAnswer};
 use huncho_core::{Error, Result};
 use tsify::Ts;
@@ -60,4 +61,10 @@ pub fn hypotheses(question: &str) -> Fallible<Vec<String>> {
 pub fn answer_from_logits(question: &str, labels: Vec<String>, logits: &[f64]) -> Fallible<Ts<RawAnswer>> {
     let head = Head::find(labels.iter().map(String::as_str).zip(0..))?;
     Ok(to_js_as_json(&entailment::answer(&read_question(question)?, head, logits)?)?)
+}
+
+/// The answer in an embedding of the state and then of each hypothesis.
+#[wasm_bindgen(js_name = answerFromEmbeddings)]
+pub fn answer_from_embeddings(question: &str, embeddings: &[f64]) -> Fallible<Ts<RawAnswer>> {
+    Ok(to_js_as_json(&similarity::answer(&read_question(question)?, embeddings)?)?)
 }

@@ -1,7 +1,8 @@
 import { builtin } from "../../builtins.js";
 import { ConfigError, ProviderError } from "../../errors.js";
-import { Classifier } from "./classifier.js";
+import { Encoder } from "./encoder.js";
 import type { LoadProgress, LocalOptions } from "./options.js";
+import { classifier, embedder, type Reader } from "./readers.js";
 
 async function importPeer() {
   try {
@@ -28,19 +29,22 @@ function showInTerminal({ model, loaded, total }: LoadProgress): void {
 }
 
 /** Loads the model `id`, from the hub the first time. */
-export async function loadClassifier(id: string, options: LocalOptions): Promise<Classifier> {
+export async function loadReader(id: string, options: LocalOptions): Promise<Reader> {
   const { modelDir, cacheDir, dtype = "q8", onProgress = showInTerminal } = options;
-  const { env, AutoTokenizer, AutoModelForSequenceClassification, Tensor } = await importPeer();
+  const { env, AutoConfig, AutoTokenizer, AutoModel, AutoModelForSequenceClassification, Tensor } = await importPeer();
   if (modelDir === undefined) env.cacheDir = cacheDir ?? defaultCacheDir(env.cacheDir);
   const source = modelDir === undefined ? id : builtin("node:path").resolve(modelDir, id);
   try {
-    const model = await AutoModelForSequenceClassification.from_pretrained(source, {
+    const { architectures, max_position_embeddings } = await AutoConfig.from_pretrained(source);
+    const classifies = architectures?.some((name) => name.endsWith("ForSequenceClassification")) ?? true;
+    const network = await (classifies ? AutoModelForSequenceClassification : AutoModel).from_pretrained(source, {
       dtype,
       progress_callback({ status, loaded = 0, total = 0 }) {
         if (status === "progress_total") onProgress({ model: id, loaded, total });
       },
     });
-    return new Classifier(await AutoTokenizer.from_pretrained(source), model, Tensor);
+    const encoder = new Encoder(await AutoTokenizer.from_pretrained(source), Tensor, max_position_embeddings);
+    return (classifies ? classifier : embedder)(network, encoder);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
     // The library's errors have no codes. These are what `fetch` says of a lost connection, and it of a failing hub.
@@ -49,7 +53,7 @@ export async function loadClassifier(id: string, options: LocalOptions): Promise
     );
     const fix = retryable
       ? "connect to the hub once, or pass modelDir"
-      : `check the id, and that it has ${dtype} ONNX weights`;
+      : `use a model that has ${dtype} ONNX weights, such as local("Xenova/all-MiniLM-L6-v2")`;
     const message = `local: ${id} could not be loaded (${reason}); ${fix}`;
     throw new ProviderError(message, { provider: "local", retryable, cause });
   }

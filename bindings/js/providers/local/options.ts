@@ -6,7 +6,7 @@ export interface LoadProgress {
 }
 
 export interface LocalOptions {
-  /** The hub's id of a zero-shot classifier with ONNX weights. */
+  /** The hub's id of a zero-shot classifier or a sentence embedder, with ONNX weights. */
   defaultModel?: string | undefined;
   /** What becomes of a state longer than the model reads: it loses its middle (the default), or is refused. */
   longState?: "cut" | "refuse" | undefined;

@@ -5,9 +5,9 @@ import { wasm } from "../../wasm/index.js";
 import { unlessAborted } from "../abort.js";
 import { aboutQuestion, inCore } from "../faults.js";
 import { textOf } from "../json.js";
-import type { Classifier } from "./classifier.js";
-import { loadClassifier } from "./load.js";
+import { loadReader } from "./load.js";
 import type { LocalOptions } from "./options.js";
+import type { Reader } from "./readers.js";
 
 const provider = "local";
 const DEFAULT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33";
@@ -19,12 +19,12 @@ export function createLocal(options: LocalOptions = {}): Provider {
   const { defaultModel = DEFAULT_MODEL, longState = "cut" } = options;
   if (longState !== "cut" && longState !== "refuse")
     throw new ConfigError('local: longState must be "cut" or "refuse"');
-  const loads = new Map<string, Promise<Classifier>>();
+  const loads = new Map<string, Promise<Reader>>();
 
-  function load(id: string): Promise<Classifier> {
+  function load(id: string): Promise<Reader> {
     let loading = loads.get(id);
     if (!loading) {
-      loading = loadClassifier(id, options);
+      loading = loadReader(id, options);
       loads.set(id, loading);
       loading.catch(() => loads.delete(id));
     }
@@ -38,25 +38,23 @@ export function createLocal(options: LocalOptions = {}): Provider {
       const [about, json] = [aboutQuestion(provider, id), JSON.stringify(question)];
       return { id, about, json, hypotheses: inCore(about, () => wasm.hypotheses(json)) };
     });
-    const classifier = await unlessAborted(load(model), signal);
-    const premise = classifier.premise(text);
+    const reader = await unlessAborted(load(model), signal);
+    const premise = reader.encoder.premise(text);
     const failure = { provider, retryable: false };
     const answers: [string, RawAnswer][] = [];
     let inputTokens = 0;
     for (const { id, about, json, hypotheses } of asked) {
-      const room = classifier.roomBeside(hypotheses);
+      const room = reader.encoder.roomBeside(hypotheses);
       if (room < LEAST_ROOM) throw new ConfigError(`${about}: its criteria leave no room for the state; shorten them`);
       if (longState === "refuse" && (premise.isCut || premise.tokens > room)) {
         throw new ProviderError(`${about}: the state is longer than the ${room} tokens that fit; shorten it`, failure);
       }
-      const rows: number[] = [];
-      for (const hypothesis of hypotheses) {
-        const { logits, tokens } = await unlessAborted(classifier.weigh(premise, hypothesis, room), signal);
-        rows.push(...logits);
-        inputTokens += tokens;
+      const outputs: number[][] = [];
+      for (const inputs of reader.inputsFor(premise, hypotheses, room)) {
+        outputs.push(Array.from(await unlessAborted(reader.run(inputs), signal)));
+        inputTokens += inputs.tokens;
       }
-      const read = () => wasm.answerFromLogits(json, classifier.labels, Float64Array.from(rows));
-      answers.push([id, inCore(about, read, failure)]);
+      answers.push([id, inCore(about, () => reader.answer(json, Float64Array.from(outputs.flat())), failure)]);
     }
     return { answers: Object.fromEntries(answers), usage: { inputTokens } };
   }

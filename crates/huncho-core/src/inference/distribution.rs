@@ -46,3 +46,9 @@ pub(super) fn answer_from(question: &Question, weights: &[f64]) -> RawAnswer {
         }
     }
 }
+
+/// The answer whose probabilities are the softmax of `scores`: a finite one for each option.
+pub(super) fn answer_from_scores(question: &Question, scores: &[f64]) -> RawAnswer {
+    let top = scores.iter().copied().fold(f64::MIN, f64::max);
+    answer_from(question, &scores.iter().map(|score| (score - top).exp()).collect::<Vec<_>>())
+}

@@ -15,7 +15,7 @@
 
 use serde_json::Value;
 
-use super::distribution::{answer_from, option_count};
+use super::distribution::{answer_from_scores, option_count};
 use super::{nothing_to_choose, unusable, wording};
 use crate::question::{NoulCriteria, Question, RawAnswer};
 use crate::{Error, Result};
@@ -84,7 +84,5 @@ pub fn answer(question: &Question, head: Head, logits: &[f64]) -> Result<RawAnsw
         .filter(|logits| Some(logits.len()) == count.checked_mul(head.width))
         .and_then(|logits| logits.chunks(head.width).map(|row| head.score(row)).collect::<Option<Vec<f64>>>())
         .ok_or_else(|| unusable("bad-logits", "the model did not give a finite logit for each of its labels"))?;
-    let top = scores.iter().copied().fold(f64::MIN, f64::max);
-    let weights: Vec<f64> = scores.iter().map(|score| (score - top).exp()).collect();
-    Ok(answer_from(question, &weights))
+    Ok(answer_from_scores(question, &scores))
 }

@@ -1,9 +1,10 @@
-//! Answers from models that do not give them directly: a chat model's [`logprobs`], or a classifier's [`entailment`]
-//! logits. Each has a half that words a question for the model and a half that reads what came back.
+//! Answers from models that do not give them directly: a chat model's [`logprobs`], a classifier's [`entailment`]
+//! logits, or the [`similarity`] of embeddings. The wording of a question for such a model is here too.
 
 mod distribution;
 pub mod entailment;
 pub mod logprobs;
+pub mod similarity;
 #[cfg(test)]
 mod tests;
 

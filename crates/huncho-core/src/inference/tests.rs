@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::entailment::{self, Head};
 use super::logprobs::{self, Candidate};
+use super::similarity;
 use crate::ErrorKind;
 use crate::answers::Questions;
 use crate::question::{Question, RawAnswer};
@@ -86,5 +87,15 @@ fn every_answer_is_one_that_a_policy_accepts() {
             assert!((total - 1.0).abs() < 1e-12, "{answer}");
             questions.wrap(&json!({"q": answer})).unwrap();
         }
+    }
+}
+
+#[test]
+fn similarity_is_the_softmax_of_twenty_cosines() {
+    let answer = similarity::answer(&Question::noul(""), &[2.0, 0.0, 4.0, 3.0, 30.0, 40.0]).unwrap();
+    let expected = 1.0 / (1.0 + (20.0_f64 * (0.6 - 0.8)).exp());
+    assert!(matches!(answer, RawAnswer::Noul { noul } if (noul - expected).abs() < 1e-12), "{answer:?}");
+    for unusable in [&[][..], &[1.0, 1.0, 1.0, 1.0], &[0.0, 1.0, 1.0], &[1.0, f64::NAN, 1.0]] {
+        assert_eq!(similarity::answer(&Question::noul(""), unusable).unwrap_err().kind(), ErrorKind::Provider);
     }
 }

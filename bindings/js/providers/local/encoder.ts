@@ -1,10 +1,10 @@
-import type { SequenceClassifier, Tensor, Tokenizer } from "@huggingface/transformers";
+import type { Tensor, Tokenizer } from "@huggingface/transformers";
 import { mapValues } from "../json.js";
 
 /** No token is this long, so text cut to this many characters a token still overfills the window. */
 const CHARACTERS_A_TOKEN = 32;
 
-/** A state as the classifier reads it. */
+/** A state as a model reads it. */
 export interface Premise {
   text: string;
   tokens: number;
@@ -12,24 +12,22 @@ export interface Premise {
   isCut: boolean;
 }
 
-/** Runs a zero-shot model on pairs of a premise and a hypothesis. */
-export class Classifier {
-  /** The name of each logit, in order. */
-  readonly labels: string[];
+/** What one run of a model is given. */
+export interface Inputs {
+  tensors: Record<string, Tensor>;
+  tokens: number;
+}
+
+/** Turns text into inputs that fit a model's window. */
+export class Encoder {
   readonly #tokenizer: Tokenizer;
-  readonly #model: SequenceClassifier;
   readonly #Tensor: typeof Tensor;
   readonly #window: number;
 
-  constructor(tokenizer: Tokenizer, model: SequenceClassifier, tensorClass: typeof Tensor) {
-    const { label2id = {}, max_position_embeddings = 512 } = model.config;
-    this.labels = Object.entries(label2id)
-      .sort(([, a], [, b]) => a - b)
-      .map(([label]) => label);
+  constructor(tokenizer: Tokenizer, tensorClass: typeof Tensor, positions = 512) {
     this.#tokenizer = tokenizer;
-    this.#model = model;
     this.#Tensor = tensorClass;
-    this.#window = Math.min(tokenizer.model_max_length, max_position_embeddings);
+    this.#window = Math.min(tokenizer.model_max_length, positions);
   }
 
   premise(state: string): Premise {
@@ -52,18 +50,14 @@ export class Classifier {
     return this.#window - taken.reduce((most, each) => Math.max(most, each), 0);
   }
 
-  /**
-   * The logits for one pair, with the premise cut in the middle to `room` tokens. The tokenizer's own truncation would
-   * drop the hypothesis. Pairs go singly because padding a batch moves the scores of a quantised model.
-   */
-  async weigh(premise: Premise, hypothesis: string, room: number): Promise<{ logits: number[]; tokens: number }> {
+  /** The premise, cut in the middle to `room` tokens. The tokenizer's own truncation would drop the hypothesis. */
+  encode(premise: Premise, room: number, hypothesis?: string): Inputs {
     const encoding = this.#tokenizer(premise.text, { text_pair: hypothesis, return_tensor: false });
     const excess = Math.max(0, premise.tokens - room);
-    const inputs = mapValues(encoding, (values) => {
+    const tensors = mapValues(encoding, (values) => {
       const kept = values.toSpliced(Math.ceil(room / 2), excess);
       return new this.#Tensor("int64", BigInt64Array.from(kept, BigInt), [1, kept.length]);
     });
-    const { logits } = await this.#model(inputs);
-    return { logits: Array.from(logits.data), tokens: encoding.input_ids.length - excess };
+    return { tensors, tokens: encoding.input_ids.length - excess };
   }
 }
