@@ -58,3 +58,23 @@ pub fn json_schema(kind: Kind) -> schemars::Schema {
         Kind::Supervisor => schemars::schema_for!(supervisor::SupervisorFile),
     }
 }
+
+#[cfg(all(test, feature = "schemars"))]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn schemas_describe_the_files_as_they_are_written() {
+        let schema = json!(json_schema(Kind::Supervisor));
+        let parts = &schema["$defs"];
+        assert_eq!(schema.get("required"), None);
+        assert_eq!(parts["Rule"]["required"], json!(["name", "regime"]));
+        assert_eq!(parts["Condition"]["required"], json!(["metric", "op", "threshold"]));
+        assert_eq!(parts["Number"]["type"], json!(["number", "string"]));
+        assert_eq!(parts["Arc"]["additionalProperties"], false);
+        assert_eq!(json!(json_schema(Kind::Rules))["required"], json!(["rules"]));
+        assert_eq!(json!(json_schema(Kind::Protocol))["required"], json!(["protocol_net"]));
+    }
+}
