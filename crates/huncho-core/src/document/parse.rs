@@ -21,6 +21,8 @@ const BYTES_PER_VALUE: usize = 32;
 /// Up to this many keys, comparing each with each is faster than hashing.
 const FEW_KEYS: usize = 12;
 
+const COMMENT_HELP: &str = "start a comment with #, or quote a key that starts with // or /*";
+
 /// The size that a node would have with its aliases written out.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -203,6 +205,10 @@ impl<'s> Builder<'s> {
                 let message = format!("a key must be text, not {}", key.describe());
                 return Err(key.error("wrong-type", message).help("quote text that holds brackets or braces"));
             }
+            // Between braces, YAML would take such a comment and the key after it for one key.
+            if !key.is_quoted() && is_foreign_comment(key.text()) {
+                return Err(key.error("syntax", "this is not a comment in YAML or JSON").help(COMMENT_HELP));
+            }
             if seen.as_mut().is_some_and(|seen| seen.insert(key.text())) {
                 continue;
             }
@@ -250,6 +256,10 @@ fn is_merge_key(key: super::Node<'_>) -> bool {
     key.text() == "<<" && !key.is_quoted()
 }
 
+fn is_foreign_comment(text: &str) -> bool {
+    text.starts_with("//") || text.starts_with("/*")
+}
+
 fn too_deep(source: &str, bytes: Range<usize>) -> Error {
     Error::config("too-deep", format!("lists and mappings nest more than {MAX_DEPTH} deep"))
         .help("flatten the data")
@@ -260,8 +270,13 @@ fn syntax_error(source: &str, error: &ScanError) -> Error {
     let start = error.marker().byte_offset().unwrap_or_default();
     let rest_of_line = source.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
     let bytes = start..start + rest_of_line.len();
+    // A stray character often shows only a line or two later.
+    let nearby = || source.get(..bytes.end).unwrap_or_default().lines().rev().take(3);
     let help = match error.kind() {
         Syntax::RecursionLimitExceeded => return too_deep(source, bytes),
+        _ if rest_of_line.starts_with("```") => "remove the Markdown fence",
+        _ if nearby().any(|line| line.contains('\u{a0}')) => "replace the no-break space here or just above by a space",
+        _ if nearby().any(|line| is_foreign_comment(line.trim_start())) => COMMENT_HELP,
         Syntax::TabNotAllowed | Syntax::TabInBlockIndentation | Syntax::TabInIndentation => "indent with spaces",
         Syntax::UnknownAnchor => "define the anchor above with &name, or quote a value that starts with \"*\"",
         Syntax::UnclosedQuotedScalar => "close the quote",

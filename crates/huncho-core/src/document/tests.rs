@@ -69,6 +69,14 @@ fn what_is_ambiguous_is_refused_at_its_place() {
     assert_eq!(refusal("a: {{b}}"), ("wrong-type", 1, 5));
     assert_eq!(refusal("a: 1\0"), ("syntax", 1, 5));
     assert_eq!(refusal("a: 1\nb: >= 5"), ("syntax", 2, 4));
+    assert_eq!(refusal("{\n  // off for now\n  \"a\": 1\n}"), ("syntax", 2, 3));
+}
+
+#[test]
+fn what_pasting_brings_along_is_named() {
+    for (source, hint) in [("```yaml\na: 1", "fence"), ("a:\u{a0}1\nb: 2", "no-break"), ("// a\nb: 2", "with #")] {
+        assert!(Document::parse(source).unwrap_err().to_string().contains(hint), "{source}");
+    }
 }
 
 #[test]
