@@ -6,20 +6,35 @@ import { isObject, numberOrNaN, setOwn } from "../values.js";
 import { raw } from "../wasm/index.js";
 
 const ABSENT = Number.NEGATIVE_INFINITY;
+// By the numbers of the core's `Kind` and `Signal`.
+const NOUL = 0;
+const SCORE = 2;
 const ENTER = 2;
 
 const { signal } = raw;
 
 type Fields = Record<string, unknown>;
 
-/** A row of cells. Replay moves one view along many rows. */
+/** One row of some columns of cells. Replay moves one view along many rows. */
 export interface RowView {
   readonly cells: Float64Array | number[];
-  start: number;
+  /** The length of a column. */
+  readonly stride: number;
+  at: number;
 }
 
 const cellOf = (value: unknown): number => (Number.isFinite(value) ? (value as number) : Number.NaN);
 const given = (cell: number): number | undefined => (Number.isFinite(cell) ? cell : undefined);
+
+// Few selectors read `probabilities`, so a moving answer builds them when asked. All share this getter: with one each,
+// the engine would keep the answers as slow dictionaries.
+const BUILD_PROBABILITIES = Symbol("probabilities");
+const LAZY_PROBABILITIES: PropertyDescriptor = {
+  enumerable: true,
+  get(this: { [BUILD_PROBABILITIES](): unknown }) {
+    return this[BUILD_PROBABILITIES]();
+  },
+};
 
 export class Field {
   readonly id: string;
@@ -40,31 +55,34 @@ export class Field {
     this.#indexes = new Map(labels.map((label, index) => [label, index]));
   }
 
-  /** Fills the cells of `answer`. What has no place in them makes the first one NaN, which the core refuses. */
-  write(answer: Fields | null | undefined, cells: RowView["cells"], rowStart: number): void {
-    const at = rowStart + this.start;
-    if (answer?.type !== this.type) cells[at] = Number.NaN;
-    else if (this.type === "noul") cells[at] = numberOrNaN(answer.noul);
+  /** Fills the cells of `answer`. What has no place in them makes the first one a value that the core refuses. */
+  write(answer: Fields | null | undefined, row: RowView): void {
+    const { cells, stride } = row;
+    const first = row.at + this.start * stride;
+    if (answer?.type !== this.type) cells[first] = Number.NaN;
+    else if (this.kind === NOUL) cells[first] = numberOrNaN(answer.noul);
     else {
       const { confidence, probabilities } = answer;
-      cells[at + 1] = confidence === undefined ? ABSENT : cellOf(confidence);
-      const fits = this.#writeProbabilities(probabilities, cells, at + 2);
-      cells[at] = this.type === "score" ? numberOrNaN(answer.score) : fits ? this.#indexOf(answer.choice) : -1;
+      cells[first + stride] = confidence === undefined ? ABSENT : cellOf(confidence);
+      const fits = this.#writeProbabilities(probabilities, row, first + 2 * stride);
+      cells[first] = this.kind === SCORE ? numberOrNaN(answer.score) : fits ? this.#indexOf(answer.choice) : -1;
     }
   }
 
   /** Whether `listed` is an object of this question's labels and no others. */
-  #writeProbabilities(listed: unknown, cells: RowView["cells"], at: number): boolean {
+  #writeProbabilities(listed: unknown, { cells, stride }: RowView, first: number): boolean {
     const { labels } = this;
-    for (let index = 0; index < labels.length; index++) cells[at + index] = ABSENT;
+    for (let index = 0; index < labels.length; index++) cells[first + index * stride] = ABSENT;
     if (!isObject(listed)) return false;
-    let [fits, expected] = [true, 0];
+    let fits = true;
+    let expected = 0;
     for (const label in listed) {
-      const [p, index] = [listed[label], labels[expected] === label ? expected : this.#indexOf(label)];
+      const p = listed[label];
+      const index = labels[expected] === label ? expected : this.#indexOf(label);
       expected++;
       if (p === undefined) continue;
       if (index < 0) fits = false;
-      else cells[at + index] = cellOf(p);
+      else cells[first + index * stride] = cellOf(p);
     }
     return fits;
   }
@@ -75,61 +93,63 @@ export class Field {
 
   /** The typed answer in `row`. */
   answer(row: RowView): Fields {
-    const answer =
-      this.type === "noul" ? { p: 0.5, yes: false } : this.#blank(row, { probabilities: this.#probabilities(row) });
+    const answer = this.#blank(row);
+    if (this.kind !== NOUL) answer.probabilities = this.#probabilities(row);
     this.load(answer, row);
     return answer;
   }
 
-  /** A typed answer that follows `row` each time it is loaded. Few selectors read `probabilities`, so that waits. */
+  /** A typed answer that follows `row` each time it is loaded. */
   movingAnswer(row: RowView): Fields {
-    if (this.type === "noul") return { p: 0.5, yes: false };
-    return Object.defineProperty(this.#blank(row, {}), "probabilities", {
-      get: () => this.#probabilities(row),
-      enumerable: true,
-    });
+    const answer = this.#blank(row);
+    if (this.kind === NOUL) return answer;
+    return Object.defineProperties(answer, { probabilities: LAZY_PROBABILITIES, [BUILD_PROBABILITIES]: { value: () => this.#probabilities(row) } });
   }
 
-  load(answer: Fields, { cells, start }: RowView): void {
-    const at = start + this.start;
-    const value = cells[at] as number;
-    if (this.type === "noul") {
+  load(answer: Fields, { cells, stride, at }: RowView): void {
+    const first = at + this.start * stride;
+    const value = cells[first] as number;
+    if (this.kind === NOUL) {
       answer.p = value;
-      answer.yes = cells[at + 1] === 1;
-    } else if (this.type === "choice") {
-      answer.choice = this.labels[value];
-      answer.confidence = given(cells[at + 1] as number);
-    } else {
+      answer.yes = cells[first + stride] === 1;
+    } else if (this.kind === SCORE) {
       answer.score = value;
-      answer.ratio = cells[start + this.end - 2];
-      answer.level = cells[start + this.end - 1];
-      answer.confidence = given(cells[at + 1] as number);
+      answer.ratio = cells[at + (this.end - 2) * stride];
+      answer.level = cells[at + (this.end - 1) * stride];
+      answer.confidence = given(cells[first + stride] as number);
+    } else {
+      answer.choice = this.labels[value | 0];
+      answer.confidence = given(cells[first + stride] as number);
     }
   }
 
-  #blank(row: RowView, probabilities: Fields): Fields {
-    if (this.type === "score")
-      return { score: 0.5, ratio: 0.5, level: 0, levels: this.labels.length, ...probabilities, confidence: 0.5 };
+  #blank(row: RowView): Fields {
+    if (this.kind === NOUL) return { p: 0.5, yes: false };
+    if (this.kind === SCORE) return { score: 0.5, ratio: 0.5, level: 0, levels: this.labels.length, confidence: 0.5 };
+    // A selector asks for the same label record after record.
+    let lastLabel: unknown;
+    let lastIndex = -1;
     const p = (label: string): number => {
-      const index = this.#indexOf(label);
-      const cell = index < 0 ? ABSENT : (row.cells[row.start + this.start + 2 + index] as number);
+      if (label !== lastLabel) {
+        lastLabel = label;
+        lastIndex = this.#indexOf(label);
+      }
+      const cell = lastIndex < 0 ? ABSENT : (row.cells[row.at + (this.start + 2 + lastIndex) * row.stride] as number);
       return cell === ABSENT ? 0 : cell;
     };
     const is = (label: string, min = 0): boolean => {
-      if (Number.isNaN(numberOrNaN(min)))
-        throw new AnswerError(`question ${JSON.stringify(this.id)}: is() needs a number as its minimum`);
-      return (
-        this.labels[row.cells[row.start + this.start] as number] === label && signal(p(label), min, min, 0) === ENTER
-      );
+      if (Number.isNaN(numberOrNaN(min))) throw new AnswerError(`question ${JSON.stringify(this.id)}: is() needs a number as its minimum`);
+      return answer.choice === label && signal(p(label), min, min, 0) === ENTER;
     };
-    return { choice: "", ...probabilities, confidence: 0.5, p, is };
+    const answer = { choice: "", confidence: 0.5, p, is };
+    return answer;
   }
 
-  #probabilities({ cells, start }: RowView): Record<string, number> {
+  #probabilities({ cells, stride, at }: RowView): Record<string, number> {
     const probabilities: Record<string, number> = {};
-    for (const [index, label] of this.labels.entries()) {
-      const cell = cells[start + this.start + 2 + index] as number;
-      if (cell !== ABSENT) setOwn(probabilities, label, cell);
+    for (let index = 0; index < this.labels.length; index++) {
+      const cell = cells[at + (this.start + 2 + index) * stride] as number;
+      if (cell !== ABSENT) setOwn(probabilities, this.labels[index] as string, cell);
     }
     return probabilities;
   }

@@ -60,23 +60,24 @@ export class Sheet {
     return own;
   }
 
-  write(answers: RawAnswers | undefined, cells: RowView["cells"], start: number): void {
+  write(answers: RawAnswers | undefined, row: RowView): void {
     const { fields } = this;
     for (let index = 0; index < fields.length; index++) {
       const field = fields[index] as Field;
-      field.write(answers?.[field.id], cells, start);
+      field.write(answers?.[field.id], row);
     }
   }
 
   wrap(answers: RawAnswers | undefined): Record<string, unknown> {
     const cells = new Array<number>(this.width).fill(0.5);
-    this.write(answers, cells, 0);
+    const row = { cells, stride: 1, at: 0 };
+    this.write(answers, row);
     const slots = numberSlots(cells.length);
     for (let at = 0; at < cells.length; at++) slots[at] = cells[at] as number;
     if (!this.fields.every(({ kind, start, end }) => raw.settleAnswer(kind, start, end))) this.refuse(answers);
     for (let at = 0; at < cells.length; at++) cells[at] = slots[at] as number;
 
-    const [row, wrapped] = [{ cells, start: 0 }, {}];
+    const wrapped = {};
     for (const field of this.fields) setOwn(wrapped, field.id, field.answer(row));
     return wrapped;
   }
@@ -90,14 +91,13 @@ export class Sheet {
     throw new AnswerError("the answers are not plain data; give JSON values, with numbers as numbers");
   }
 
-  /** Typed answers for each row of `cells` in turn. The answers inside are reused, so they hold until the next call. */
-  movingAnswers(cells: Float64Array): (at: number) => Record<string, unknown> {
-    const { fields, width } = this;
-    const row: RowView = { cells, start: 0 };
+  /** Typed answers for each row that `row` is moved to. The answers inside are reused, so they hold until the next call. */
+  movingAnswers(row: RowView): (at: number) => Record<string, unknown> {
+    const { fields } = this;
     const moving = fields.map((field) => field.movingAnswer(row));
     const answers = Object.fromEntries(fields.map(({ id }, index) => [id, moving[index]]));
     return (at) => {
-      row.start = at * width;
+      row.at = at;
       for (let index = 0; index < fields.length; index++)
         (fields[index] as Field).load(moving[index] as Record<string, unknown>, row);
       // A new object each time, in case a selector caches by it.

@@ -74,7 +74,7 @@ export class Run {
     this.#functions = this.#policy.clauses
       .map((clause, index) => ({ clause, column: index * this.#capacity }))
       .filter((_, index) => !this.#policy.outline.clauses[index]?.text);
-    this.#answersAt = this.#sheet.movingAnswers(this.#cells);
+    this.#answersAt = this.#sheet.movingAnswers({ cells: this.#cells, stride: this.#capacity, at: 0 });
   }
 
   free(): void {
@@ -126,8 +126,9 @@ export class Run {
     entries: Uint32Array,
     outcomes: Map<string, number>,
   ): number {
-    const [{ name }, sheet, cells, { keys, feed }] = [this.#policy, this.#sheet, this.#cells, this];
-    const { hash, width } = sheet;
+    const [{ name }, sheet, { keys, feed }] = [this.#policy, this.#sheet, this];
+    const { hash } = sheet;
+    const row = { cells: this.#cells, stride: this.#capacity, at: 0 };
     const numberOf = (outcome: string): number =>
       outcomes.get(outcome) ?? (outcomes.set(outcome, feed.outcomeNumber(outcome)).get(outcome) as number);
     let count = 0;
@@ -149,7 +150,8 @@ export class Run {
       entries[at + 4] =
         (typeof record.previousFrom === "string" ? HAS_PREVIOUS_FROM : 0) |
         (typeof questionsHash === "string" && questionsHash !== hash ? OTHER_QUESTIONS : 0);
-      sheet.write(record.answers, cells, count++ * width);
+      row.at = count++;
+      sheet.write(record.answers, row);
     }
     return count;
   }

@@ -64,13 +64,13 @@ impl Huncho {
             }
             let capacity = batch.capacity();
             for at in 0..batch.entries.len() {
-                answers.row.copy_from_slice(batch.row(at));
+                answers.load(batch.row(at));
                 for (clause, reading) in batch.readings.iter_mut().skip(at).step_by(capacity).enumerate() {
                     *reading = self.policy.read_ahead(clause, &answers);
                 }
             }
             if let Err(Undecidable { at, previous }) = fold(&batch, &outcomes)? {
-                answers.row.copy_from_slice(batch.row(at));
+                answers.load(batch.row(at));
                 let error = self.policy.decide(&answers, outcomes.name(previous).as_deref()).err();
                 let index = batch.entries.get(at).map_or(usize::MAX, |entry| entry.index as usize);
                 return Err(frame.locate(index, error.unwrap_or_else(|| outline.undecided())));

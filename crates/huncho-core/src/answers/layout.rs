@@ -6,6 +6,8 @@
 //! | choice | index of the label chosen, confidence, each label's probability |
 //! | score | score, confidence, each level's probability, ratio, level |
 //!
+//! Many rows are kept as [`Columns`], so that loops over them use SIMD.
+//!
 //! Whoever fills a row writes [`ABSENT`] for what the answer leaves out and NaN for what is not a finite number.
 //! [`Kind::settle`] checks the cells and computes the rest.
 
@@ -48,31 +50,77 @@ impl Kind {
         Self::ALL.into_iter().find(|kind| kind.name().as_bytes() == name)
     }
 
-    /// Whether one question's cells are a valid answer. Computes those that follow from the others.
-    #[inline]
-    pub fn settle(self, cells: &mut [f64]) -> bool {
-        match (self, cells) {
-            (Self::Noul, [p, yes]) => {
-                *yes = f64::from(*p >= 0.5);
-                is_probability(*p)
+    /// Checks one question's `columns`, and computes those that follow from the others.
+    /// Gives the first row that is not a valid answer.
+    pub fn settle(self, Columns { cells, stride, rows }: Columns<'_>) -> Option<usize> {
+        // A score has four columns besides its levels.
+        let top = (cells.len() / stride.max(1)) as f64 - 4.0 - 1.0;
+        let mut columns = cells.chunks_exact_mut(stride.max(1)).map(|column| column.get_mut(..rows).unwrap_or_default());
+        let Some(values) = columns.next() else { return Some(0) };
+        let derive = |column: Option<&mut [f64]>, of: fn(f64, f64) -> f64| {
+            column.into_iter().flatten().zip(&*values).for_each(|(cell, &value)| *cell = of(value, top));
+        };
+        match self {
+            Self::Noul => {
+                columns.for_each(|yes| yes.iter_mut().zip(&*values).for_each(|(yes, &p)| *yes = if p >= 0.5 { 1.0 } else { 0.0 }));
+                first_invalid(values, is_probability)
             }
-            (Self::Choice, [index, rest @ ..]) => {
-                rest.iter().fold(*index >= 0.0, |valid, &p| valid & (is_probability(p) | (p == ABSENT)))
+            Self::Choice => {
+                let numbers = columns.filter_map(|column| first_invalid(column, |p| is_probability(p) | (p == ABSENT)));
+                numbers.chain(first_invalid(values, |index| index >= 0.0)).min()
             }
-            (Self::Score, [score, _, levels @ .., ratio, level]) => {
-                let top = levels.len() as f64 - 1.0;
-                *ratio = *score / top;
-                *level = score.floor() + f64::from(*score - score.floor() >= 0.5);
-                (0.0..=top).contains(score)
+            Self::Score => {
+                derive(columns.next_back(), |score, _| score.floor() + f64::from(score - score.floor() >= 0.5));
+                derive(columns.next_back(), |score, top| score / top);
+                first_invalid(values, |score| (score >= 0.0) & (score <= top))
             }
-            _ => false,
         }
     }
 }
 
+/// Rows of cells, held a column after another.
+#[derive(Debug)]
+pub struct Columns<'a> {
+    /// The columns.
+    pub cells: &'a mut [f64],
+    /// The length of each.
+    pub stride: usize,
+    /// How many of their rows are in use.
+    pub rows: usize,
+}
+
+impl<'a> Columns<'a> {
+    /// A single row.
+    pub fn row(cells: &'a mut [f64]) -> Self {
+        Self { cells, stride: 1, rows: 1 }
+    }
+}
+
+/// One row of [`Columns`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Row<'a> {
+    /// From its first cell on.
+    pub cells: &'a [f64],
+    pub stride: usize,
+}
+
+impl Row<'_> {
+    #[inline]
+    pub fn cell(self, index: usize) -> f64 {
+        self.cells.get(index * self.stride).copied().unwrap_or(f64::NAN)
+    }
+}
+
+/// Looks at every cell before it looks for the first, since a loop with no early exit uses SIMD.
+#[inline]
+fn first_invalid(column: &[f64], is_valid: impl Fn(f64) -> bool) -> Option<usize> {
+    let invalid = column.iter().fold(0, |invalid, &cell| invalid | u64::from(!is_valid(cell)));
+    column.iter().take(if invalid == 0 { 0 } else { usize::MAX }).position(|&cell| !is_valid(cell))
+}
+
 #[inline]
 pub(crate) fn is_probability(p: f64) -> bool {
-    (0.0..=1.0).contains(&p)
+    (p >= 0.0) & (p <= 1.0)
 }
 
 /// As much of a question as checking its answers takes.
@@ -172,10 +220,13 @@ impl Layout {
         self.fields.iter().map(|field| (field.kind, field.cells.clone()))
     }
 
-    /// Settles a row, and gives the first question whose answer is not valid.
-    #[inline]
-    pub(crate) fn settle(&self, row: &mut [f64]) -> Option<&Field> {
-        self.fields.iter().find(|field| !field.kind.settle(row.get_mut(field.cells.clone()).unwrap_or_default()))
+    /// Settles every question. Gives the first row that is not valid, and the question at fault.
+    pub(crate) fn settle(&self, Columns { cells, stride, rows }: Columns<'_>) -> Option<(usize, &Field)> {
+        let invalid = self.fields.iter().filter_map(|field| {
+            let cells = cells.get_mut(field.cells.start * stride..field.cells.end * stride).unwrap_or_default();
+            Some((field.kind.settle(Columns { cells, stride, rows })?, field))
+        });
+        invalid.min_by_key(|&(row, _)| row)
     }
 
     pub(crate) fn field(&self, id: &str) -> Result<&Field> {

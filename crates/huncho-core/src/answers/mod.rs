@@ -21,8 +21,8 @@ mod shape;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-pub use layout::{ABSENT, Kind, Layout, QuestionOutline};
-pub(crate) use layout::{Field, is_probability};
+pub use layout::{ABSENT, Columns, Kind, Layout, QuestionOutline};
+pub(crate) use layout::{Field, Row, is_probability};
 pub(crate) use plan::{Offered, Plan};
 use serde::Serialize;
 pub(crate) use shape::{Shape, Source};
@@ -75,7 +75,7 @@ impl Questions {
 #[derive(Debug, Clone)]
 pub struct Answers {
     layout: Arc<Layout>,
-    pub(crate) row: Vec<f64>,
+    row: Vec<f64>,
 }
 
 /// The answer to a yes-or-no question.
@@ -134,12 +134,17 @@ impl Answers {
     /// Checks raw answers that are JSON text.
     pub fn from_json(layout: Arc<Layout>, json: &str) -> Result<Self> {
         let (shape, sources) = Shape::of(json);
-        let (mut words, mut offered) = (Words::default(), Offered::default());
+        let mut words = Words::default();
         let numbers: Vec<f64> = sources.into_iter().map(|source| source.map(Token::from).number(&mut words)).collect();
-        offered.update(&layout, &words);
-        let mut answers = Self::blank(layout);
-        Plan::new(&answers.layout, &shape)?.fill(&answers.layout, &numbers, &offered, &words, &mut answers.row)?;
-        Ok(answers)
+        Ok(Self { row: Plan::row(&layout, &shape, &numbers, &words)?, layout })
+    }
+
+    pub(crate) fn row(&self) -> Row<'_> {
+        Row { cells: &self.row, stride: 1 }
+    }
+
+    pub(crate) fn load(&mut self, row: Row<'_>) {
+        self.row.iter_mut().enumerate().for_each(|(index, cell)| *cell = row.cell(index));
     }
 
     pub(crate) fn blank(layout: Arc<Layout>) -> Self {

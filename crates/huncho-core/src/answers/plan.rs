@@ -1,6 +1,6 @@
 //! Fits stored answers to the current questions.
 
-use super::layout::{ABSENT, Field, Kind, Layout, is_probability};
+use super::layout::{ABSENT, Columns, Field, Kind, Layout, is_probability};
 use super::shape::Shape;
 use crate::diagnostic::{excerpt, suggest};
 use crate::words::Words;
@@ -30,11 +30,6 @@ impl Offered {
         }
     }
 
-    #[inline]
-    fn index(&self, question: usize, word: f64) -> f64 {
-        let known = self.0.get(question).and_then(|indexes| indexes.get(word as usize));
-        known.filter(|_| !word.is_nan()).copied().unwrap_or(f64::NAN)
-    }
 }
 
 impl Plan {
@@ -87,22 +82,35 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Fills `row` from a record's `numbers` and checks it.
-    #[inline]
-    pub fn fill(
-        &self,
-        layout: &Layout,
-        numbers: &[f64],
-        offered: &Offered,
-        words: &Words,
-        row: &mut [f64],
-    ) -> Result<()> {
-        let number = |source: usize| numbers.get(source).copied().unwrap_or(f64::NAN);
-        let mut set = |cell: usize, value: f64| row.get_mut(cell).into_iter().for_each(|cell| *cell = value);
-        self.copies.iter().for_each(|&(source, cell)| set(cell, number(source)));
-        self.absent.iter().for_each(|&cell| set(cell, ABSENT));
-        self.choices.iter().for_each(|&(source, cell, question)| set(cell, offered.index(question, number(source))));
-        layout.settle(row).map_or(Ok(()), |field| Err(self.invalid(field, numbers, words, row)))
+    /// Fills a row for each of `starts`, which say where the records' `numbers` are.
+    /// `cells` begins at the first such row, and its columns are `stride` apart.
+    pub fn fill(&self, numbers: &[f64], starts: &[u32], offered: &Offered, cells: &mut [f64], stride: usize) {
+        let number = |start: u32, source: usize| numbers.get(start as usize + source).copied().unwrap_or(f64::NAN);
+        fn column<'a>(cells: &'a mut [f64], from: usize, starts: &'a [u32]) -> impl Iterator<Item = (&'a mut f64, &'a u32)> {
+            cells.get_mut(from..).unwrap_or_default().iter_mut().zip(starts)
+        }
+        for &(source, cell) in &self.copies {
+            column(cells, cell * stride, starts).for_each(|(cell, &start)| *cell = number(start, source));
+        }
+        for &cell in &self.absent {
+            column(cells, cell * stride, starts).for_each(|(cell, _)| *cell = ABSENT);
+        }
+        for &(source, cell, question) in &self.choices {
+            let indexes = offered.0.get(question).map_or(&[][..], Vec::as_slice);
+            let index = |word: f64| Shape::word_in(word).and_then(|word| indexes.get(word as usize)).copied().unwrap_or(f64::NAN);
+            column(cells, cell * stride, starts).for_each(|(cell, &start)| *cell = index(number(start, source)));
+        }
+    }
+
+    /// The checked row of one record.
+    pub fn row(layout: &Layout, shape: &Shape, numbers: &[f64], words: &Words) -> Result<Vec<f64>> {
+        let (plan, mut offered, mut row) = (Self::new(layout, shape)?, Offered::default(), vec![0.0; layout.width()]);
+        offered.update(layout, words);
+        plan.fill(numbers, &[0], &offered, &mut row, 1);
+        match layout.settle(Columns::row(&mut row)) {
+            Some((_, field)) => Err(plan.invalid(field, numbers, words, &row)),
+            None => Ok(row),
+        }
     }
 
     #[cold]
@@ -118,8 +126,8 @@ impl Plan {
             Kind::Score => out_of_range("score", value, field.labels.len() - 1),
             Kind::Choice if value.is_nan() => {
                 let chosen = self.choices.iter().find(|choice| choice.1 == field.cells.start);
-                match chosen.and_then(|choice| numbers.get(choice.0)).filter(|word| !word.is_nan()) {
-                    Some(&word) => not_offered(field, &words.text(word as u32)),
+                match chosen.and_then(|choice| Shape::word_in(*numbers.get(choice.0)?)) {
+Some(word) => not_offered(field, &words.text(word)),
                     None => field.fault("choice is not a label").help(suggest("", &field.labels)),
                 }
             }

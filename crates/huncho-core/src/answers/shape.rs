@@ -32,7 +32,7 @@ pub(crate) struct Shape(Vec<Answered>);
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Source<T> {
     pub value: T,
-    /// A chosen label, which is stored as its number among the words.
+    /// A chosen label, whose number among the words is stored in the bits of the number.
     pub is_label: bool,
 }
 
@@ -40,7 +40,7 @@ impl Source<Token<'_>> {
     #[inline]
     pub fn number(self, words: &mut Words) -> f64 {
         if self.is_label {
-            self.value.text().map_or(f64::NAN, |label| words.intern(&label).into())
+            self.value.text().map_or(f64::NAN, |label| f64::from_bits(words.intern(&label).into()))
         } else {
             self.value.number()
         }
@@ -83,7 +83,14 @@ impl Shape {
         self.0.get(self.0.binary_search_by(|answered| answered.id.as_slice().cmp(id.as_bytes())).ok()?)
     }
 
+    /// The word that a chosen label's number stands for.
+    #[inline]
+    pub fn word_in(number: f64) -> Option<u32> {
+        number.to_bits().try_into().ok()
+    }
+
     /// Whether the number at `index` stands for a chosen label.
+    #[cfg(test)]
     pub fn is_label(&self, index: usize) -> bool {
         self.0.iter().any(|answered| answered.kind == Some(Kind::Choice) && answered.start == index)
     }

@@ -1,11 +1,11 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::fields::{Fields, Parsed};
 use super::lines::{LinePlace, Position, Skipped};
-use crate::answers::{Shape, Source};
+use crate::answers::{Layout, Plan, Shape, Source};
 use crate::json::Token;
 use crate::words::Words;
 use crate::{Error, Result};
@@ -15,17 +15,17 @@ pub(crate) const BLOCK_ROWS: usize = 4096;
 /// Stands for a word that a record does not have.
 pub(crate) const NO_WORD: u32 = u32::MAX;
 
-/// A 128-bit hash of a decision's id, which is all that joining labels takes.
+/// A 96-bit hash of a decision's id, which is all that joining labels takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct IdHash(pub [u64; 2]);
+pub(crate) struct IdHash(pub [u32; 3]);
 
 impl IdHash {
-    pub const MISSING: Self = Self([0; 2]);
+    pub const MISSING: Self = Self([0; 3]);
 
     #[inline]
     pub fn of(id: &[u8]) -> Self {
         let hash = xxh3_128(id);
-        Self([hash as u64, (hash >> 64) as u64])
+        Self([hash as u32, (hash >> 32) as u32, (hash >> 64) as u32])
     }
 }
 
@@ -47,6 +47,7 @@ pub(crate) struct Row {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Origin {
     pub id: IdHash,
+    checksum: u32,
     offset: u64,
     length: u32,
     line: u32,
@@ -155,11 +156,7 @@ impl Frame {
 
     /// Checks that `text`, read again from the record's span, is still the record at `index`.
     pub fn confirm(&self, index: usize, text: &[u8]) -> Result<()> {
-        let mut again = Self::default();
-        if let Some(parsed) = str::from_utf8(text).ok().and_then(|text| Parsed::new(text.trim_ascii()).ok()) {
-            again.push_parsed(&parsed, Position { offset: 0, line: 0 }, 0);
-        }
-        if again.describe(0).is_some_and(|found| Some(found) == self.describe(index)) {
+        if self.entry(index).is_some_and(|(.., origin)| origin.checksum == xxh3_64(text) as u32) {
             return Ok(());
         }
         let error =
@@ -167,22 +164,18 @@ impl Frame {
         Err(self.locate(index, error))
     }
 
-    /// All that the frame knows of a record, in a form that does not depend on the frame.
-    pub(super) fn describe(&self, index: usize) -> Option<impl PartialEq + std::fmt::Debug> {
+    pub(super) fn entry(&self, index: usize) -> Option<(&Row, &[f64], &Origin)> {
         let block = self.blocks.get(index / BLOCK_ROWS)?;
         let (row, origin) = (block.rows.get(index % BLOCK_ROWS)?, block.origins.get(index % BLOCK_ROWS)?);
-        let shape = self.shapes.get_index(row.shape as usize)?;
         let end = block.rows.get(index % BLOCK_ROWS + 1).map_or(block.numbers.len(), |next| next.numbers as usize);
-        let numbers = block.numbers.get(row.numbers as usize..end)?.iter().enumerate().map(|(at, &number)| {
-            if shape.is_label(at) && !number.is_nan() {
-                Err(self.words.get(number as u32))
-            } else {
-                Ok(number.to_bits())
-            }
-        });
-        let names = [self.hunchos.get(row.huncho), self.keys.get(row.key), self.hashes.get(row.questions_hash)];
-        let outcomes = [row.outcome, row.previous].map(|word| (word != NO_WORD).then(|| self.words.get(word)));
-        Some((origin.id, names, outcomes, row.has_previous_from, shape, numbers.collect::<Vec<_>>()))
+        Some((row, block.numbers.get(row.numbers as usize..end)?, origin))
+    }
+
+    /// What is wrong with the answers of the record at `index`, found the plain way.
+    pub(crate) fn answer_fault(&self, index: usize, layout: &Layout) -> Error {
+        let record = self.entry(index).and_then(|(row, numbers, _)| Some((self.shapes.get_index(row.shape as usize)?, numbers)));
+        let fault = record.and_then(|(shape, numbers)| Plan::row(layout, shape, numbers, &self.words).err());
+        self.locate(index, fault.unwrap_or_else(|| Error::answer("bad-answer", "the answers do not fit the questions")))
     }
 
     /// Drops the records and keeps the words, so that a stream's memory grows with its keys only.
@@ -203,10 +196,10 @@ impl Frame {
         }) as u32
     }
 
-    pub(super) fn push_parsed(&mut self, parsed: &Parsed<'_>, position: Position, length: usize) {
+    pub(super) fn push_parsed(&mut self, parsed: &Parsed<'_>, position: Position, text: &[u8]) {
         let shape = self.intern_shape(&parsed.shape);
         let sources = parsed.sources.iter().map(|source| source.map(Token::from));
-        self.push(parsed.fields.map(Token::from), shape, sources, position, length);
+        self.push(parsed.fields.map(Token::from), shape, sources, position, text);
     }
 
     #[inline]
@@ -216,7 +209,7 @@ impl Frame {
         shape: u32,
         sources: impl Iterator<Item = Source<Token<'a>>>,
         Position { offset, line }: Position,
-        length: usize,
+        text: &[u8],
     ) {
         if self.blocks.last().is_none_or(|block| block.rows.len() == BLOCK_ROWS) {
             self.add_block();
@@ -238,7 +231,7 @@ impl Frame {
         };
         block.rows.push(self.last);
         let id = fields.id.text().map_or(IdHash::MISSING, |id| IdHash::of(&id));
-        block.origins.push(Origin { id, offset, length: length as u32, line });
+        block.origins.push(Origin { id, checksum: xxh3_64(text) as u32, offset, length: text.len() as u32, line });
         block.numbers.extend(sources.map(|source| source.number(&mut self.words)));
         match self.counts.get_mut(self.last.huncho as usize) {
             Some(count) => *count += 1,

@@ -11,7 +11,7 @@ mod scanner;
 mod tests;
 mod torn;
 
-pub(crate) use frame::{BLOCK_ROWS, IdHash, NO_WORD};
+pub(crate) use frame::{BLOCK_ROWS, Block, IdHash, NO_WORD};
 pub use frame::{Frame, RecordSpan};
 pub use lines::{LinePlace, MAX_LINE_BYTES, Skipped};
 pub(crate) use lines::{Lines, Position, Sink};

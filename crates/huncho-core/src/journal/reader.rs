@@ -112,7 +112,7 @@ impl Sink for Records {
                 form.shape,
                 form.sources.iter().map(|source| source.map(token)),
                 position,
-                length - 1,
+                bytes.get(..length - 1)?,
             );
         }
         Some(length)
@@ -121,7 +121,7 @@ impl Sink for Records {
     fn take(&mut self, object: &str, line: Option<&str>, position: Position) -> Result<()> {
         let parsed = Parsed::new(object)?;
         if is_kept(self.shard, parsed.fields.key.into()) {
-            self.frame.push_parsed(&parsed, position, object.len());
+            self.frame.push_parsed(&parsed, position, object.as_bytes());
         }
         if let Some(line) = line {
             self.layouts.learn(line, object, &parsed, self.frame.intern_shape(&parsed.shape));

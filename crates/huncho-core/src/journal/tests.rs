@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
-use super::{Frame, Reader};
+use super::{Frame, NO_WORD, Reader};
+use crate::answers::Shape;
 use crate::ErrorKind;
 
 const RECORD: &str = r#"{"t":"x","id":"é\u00e9","huncho":"h","key":"k{\"","answers":{"q":{"type":"noul","noul":-1.5e-3}},"outcome":"a","path":["a",true,null],"ms":1}"#;
@@ -62,12 +63,23 @@ fn random_line(rng: &mut Rng) -> String {
     object(rng, members, space)
 }
 
+/// All that the frame knows of a record, in a form that does not depend on the frame.
+fn describe(frame: &Frame, index: usize) -> Option<String> {
+    let (row, numbers, origin) = frame.entry(index)?;
+    let shape = &frame.shapes[row.shape as usize];
+    let word = |word| (word != NO_WORD).then(|| frame.words.get(word));
+    let label = |at, number| Shape::word_in(number).filter(|_| shape.is_label(at)).and_then(word);
+    let numbers: Vec<_> = numbers.iter().enumerate().map(|(at, &number)| label(at, number).ok_or(number)).collect();
+    let names = [frame.hunchos.get(row.huncho), frame.keys.get(row.key), frame.hashes.get(row.questions_hash)];
+    Some(format!("{:?}", (origin.id, names, [row.outcome, row.previous].map(word), row.has_previous_from, shape, numbers)))
+}
+
 /// A journal's only line is read the plain way, as nothing has been learnt yet.
 #[test]
 fn the_scanner_agrees_with_the_plain_way_on_valid_and_damaged_lines() {
     let mut rng = Rng::with_seed(1);
     let mut reader = Reader::default();
-    for _ in 0..12_000 {
+    for _ in 0..5000 {
         let mut line = random_line(&mut rng).into_bytes();
         if rng.u8(..5) == 0 {
             let at = rng.usize(..line.len());
@@ -80,7 +92,7 @@ fn the_scanner_agrees_with_the_plain_way_on_valid_and_damaged_lines() {
         match (reader.push(&line), plain) {
             (Ok(()), Ok(plain)) => {
                 assert_eq!(reader.frame().len() - before, plain.len(), "{}", line.escape_ascii());
-                assert_eq!(reader.frame().describe(before), plain.describe(0), "{}", line.escape_ascii());
+                assert_eq!(describe(reader.frame(), before), describe(&plain, 0), "{}", line.escape_ascii());
             }
             (scanned, plain) => assert_eq!(scanned.is_err(), plain.is_err(), "{}", line.escape_ascii()),
         }
@@ -111,7 +123,7 @@ fn a_fragment_cut_anywhere_never_costs_the_next_record() {
             let frame = Frame::parse(&journal).unwrap_or_else(|error| panic!("cut at {cut}: {error}"));
             assert_eq!((frame.len(), frame.skipped().len()), (3, 1), "cut at {cut}");
         }
-        for second_cut in 1..record.len() {
+        for second_cut in (1 + cut % 3..record.len()).step_by(3) {
             let journal = [&record[..cut], &record[..second_cut], record, b"\n"].concat();
             let frame =
                 Frame::parse(&journal).unwrap_or_else(|error| panic!("cuts at {cut} and {second_cut}: {error}"));

@@ -62,7 +62,7 @@ impl Thresholds {
 
 /// What one clause makes of a decision.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
+#[repr(u32)]
 pub enum Signal {
     /// Not active, so the next clause is tried.
     Miss = 0,

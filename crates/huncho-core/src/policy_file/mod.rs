@@ -55,6 +55,12 @@ impl PolicyFile {
         Ok(read::read(&Document::parse(source)?)?.0)
     }
 
+    /// Reads a file, and finds clauses that can never win and a missing `else`.
+    pub fn check(source: &str) -> Result<Vec<Diagnostic>> {
+        let file = Self::parse(source)?;
+        check(&file.outline, file.layout()?.as_ref(), &[], Some(source))
+    }
+
     /// The huncho that the file describes, which must have questions.
     pub fn into_huncho(self) -> Result<Huncho> {
         let missing = || {

@@ -1,4 +1,4 @@
-use crate::answers::Layout;
+use crate::answers::{Columns, Layout, Row};
 use crate::journal::NO_WORD;
 
 /// One record, as the folds see it. Keys and outcomes are small numbers.
@@ -39,11 +39,10 @@ impl Entry {
 pub struct Batch {
     /// The records.
     pub entries: Vec<Entry>,
-    /// A row of checked answers for each record.
+    /// The checked answers: for each cell of a row in turn, a column of [`Batch::capacity`] numbers.
     pub cells: Vec<f64>,
     /// For each clause in turn, a column of [`Batch::capacity`] readings.
     pub readings: Vec<f64>,
-    width: usize,
     capacity: usize,
 }
 
@@ -51,9 +50,10 @@ impl Batch {
     /// An empty batch, sized to stay in the processor's cache.
     pub fn new(layout: &Layout, clauses: usize) -> Self {
         let width = layout.width();
-        let capacity = ((1 << 14) / (width + clauses).max(1)).clamp(16, 1024);
+        // Not a power of two, at which the columns would compete for the same cache lines.
+        let capacity = (12_000 / (width + clauses).max(1)).clamp(24, 1000);
         let (cells, readings) = (vec![0.0; capacity * width], vec![0.0; capacity * clauses]);
-        Self { entries: Vec::with_capacity(capacity), cells, readings, width, capacity }
+        Self { entries: Vec::with_capacity(capacity), cells, readings, capacity }
     }
 
     /// The most records that it holds.
@@ -62,34 +62,37 @@ impl Batch {
     }
 
     /// The answers of the record at `at`.
-    pub fn row(&self, at: usize) -> &[f64] {
-        self.cells.get(at * self.width..(at + 1) * self.width).unwrap_or_default()
-    }
-
     #[inline]
-    pub(super) fn row_mut(&mut self, at: usize) -> &mut [f64] {
-        self.cells.get_mut(at * self.width..(at + 1) * self.width).unwrap_or_default()
+    pub(crate) fn row(&self, at: usize) -> Row<'_> {
+        Row { cells: self.cells.get(at..).unwrap_or_default(), stride: self.capacity }
     }
 
-    /// Checks rows that the caller has filled, and drops every record from the first that is not valid.
-    pub fn settle(&mut self, layout: &Layout) {
-        if let Some(invalid) = (0..self.entries.len()).find(|&at| layout.settle(self.row_mut(at)).is_some()) {
-            self.entries.truncate(invalid);
-        }
+    /// Checks the cells, and drops every record from the first that is not valid, which it gives.
+    pub fn settle(&mut self, layout: &Layout) -> Option<Entry> {
+        let (invalid, _) = layout.settle(Columns { cells: &mut self.cells, stride: self.capacity, rows: self.entries.len() })?;
+        self.entries.drain(invalid.min(self.entries.len())..).next()
     }
 
     /// Fills the readings of `clause` from each record's answers.
     #[inline]
-    pub(crate) fn read_column(&mut self, clause: usize, read: impl Fn(&[f64]) -> f64) {
+    pub(crate) fn read_column(&mut self, clause: usize, read: impl Fn(Row<'_>) -> f64) {
         let column = self.readings.iter_mut().skip(clause * self.capacity).take(self.entries.len());
         for (at, reading) in column.enumerate() {
-            *reading = read(self.cells.get(at * self.width..).unwrap_or_default());
+            *reading = read(Row { cells: self.cells.get(at..).unwrap_or_default(), stride: self.capacity });
         }
+    }
+
+    /// Fills the readings of `clause` from one cell of each record's answers.
+    #[inline]
+    pub(crate) fn read_cells(&mut self, clause: usize, cell: usize, read: impl Fn(f64) -> f64) {
+        let readings = self.readings.chunks_exact_mut(self.capacity).nth(clause).unwrap_or_default();
+        let cells = self.cells.chunks_exact(self.capacity).nth(cell).unwrap_or_default();
+        readings.iter_mut().zip(cells).for_each(|(reading, &cell)| *reading = read(cell));
     }
 
     /// What each clause read in the record at `at`.
     #[inline]
-    pub(crate) fn readings_of(&self, at: usize) -> impl DoubleEndedIterator<Item = f64> + ExactSizeIterator {
+    pub(crate) fn readings_of(&self, at: usize) -> impl Iterator<Item = f64> {
         self.readings.chunks_exact(self.capacity).map(move |column| column.get(at).copied().unwrap_or(f64::NAN))
     }
 }

@@ -1,34 +1,27 @@
 use super::{Batch, Entry, Outcomes};
 use crate::Result;
 use crate::answers::{Layout, Offered, Plan};
-use crate::journal::{BLOCK_ROWS, Frame, NO_WORD};
-
-/// Stands for a word that has not been looked up yet.
-const UNSEEN: u32 = NO_WORD - 1;
+use crate::journal::{BLOCK_ROWS, Block, Frame, NO_WORD};
 
 /// Fills batches with one huncho's records from a frame.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Cursor {
     huncho: String,
     questions_hash: String,
     next: usize,
-    plans: Vec<Option<Plan>>,
+    /// By shape: its plan once it has been met, if it fits the questions.
+    plans: Vec<Option<Option<Box<Plan>>>>,
     offered: Offered,
     outcome_of_word: Vec<u32>,
+    /// For each record in the batch: where its numbers start, and its shape.
+    starts: Vec<u32>,
+    shapes: Vec<u32>,
 }
 
 impl Cursor {
     /// Starts at the first record of the huncho called `huncho`, whose questions now have `questions_hash`.
     pub fn new(huncho: &str, questions_hash: &str) -> Self {
-        let (huncho, questions_hash) = (huncho.into(), questions_hash.into());
-        Self {
-            huncho,
-            questions_hash,
-            next: 0,
-            plans: Vec::new(),
-            offered: Offered::default(),
-            outcome_of_word: Vec::new(),
-        }
+        Self { huncho: huncho.into(), questions_hash: questions_hash.into(), ..Self::default() }
     }
 
     /// Starts again, after the frame's reader has forgotten its records.
@@ -40,60 +33,61 @@ impl Cursor {
     /// A bad record is an error only once all those before it have been given, as they may fail first.
     pub fn fill(&mut self, frame: &Frame, layout: &Layout, outcomes: &mut Outcomes, batch: &mut Batch) -> Result<()> {
         batch.entries.clear();
-        match self.fill_until_fault(frame, layout, outcomes, batch) {
-            Err(error) if batch.entries.is_empty() => Err(frame.locate(self.next, error)),
-            _ => Ok(()),
-        }
-    }
-
-    fn fill_until_fault(
-        &mut self,
-        frame: &Frame,
-        layout: &Layout,
-        outcomes: &mut Outcomes,
-        batch: &mut Batch,
-    ) -> Result<()> {
         let Some(huncho) = frame.hunchos.find(self.huncho.as_bytes()) else { return Ok(()) };
-        let questions_hash = frame.hashes.find(self.questions_hash.as_bytes()).unwrap_or(NO_WORD);
         self.plans.resize(frame.shapes.len(), None);
         self.offered.update(layout, &frame.words);
-        self.outcome_of_word.resize(frame.words.len(), UNSEEN);
-        let mut outcome = |word: u32| match self.outcome_of_word.get_mut(word as usize) {
-            Some(number) => {
-                if *number == UNSEEN {
-                    *number = outcomes.number(frame.words.get(word));
-                }
-                *number
-            }
-            None => Entry::NONE,
-        };
+        let unnumbered = self.outcome_of_word.len() as u32..frame.words.len() as u32;
+        self.outcome_of_word.extend(unnumbered.map(|word| outcomes.number(frame.words.get(word))));
 
-        for block in frame.blocks.iter().skip(self.next / BLOCK_ROWS) {
-            for row in block.rows.iter().skip(self.next % BLOCK_ROWS) {
-                let at = batch.entries.len();
-                if at == batch.capacity() {
-                    return Ok(());
-                }
-                let shape = row.shape as usize;
-                if let Some(plan) = self.plans.get_mut(shape).filter(|_| row.huncho == huncho) {
-                    let plan = match (plan, frame.shapes.get_index(shape)) {
-                        (Some(plan), _) => plan,
-                        (plan, shape) => plan.insert(Plan::new(layout, shape.unwrap_or(&Default::default()))?),
-                    };
-                    plan.fill(layout, block.numbers_of(row), &self.offered, &frame.words, batch.row_mut(at))?;
-                    let other_questions = (row.questions_hash != NO_WORD) & (row.questions_hash != questions_hash);
-                    batch.entries.push(Entry {
-                        index: self.next as u32,
-                        key: row.key,
-                        outcome: outcome(row.outcome),
-                        previous: outcome(row.previous),
-                        flags: (u32::from(row.has_previous_from) * Entry::HAS_PREVIOUS_FROM)
-                            | (u32::from(other_questions) * Entry::OTHER_QUESTIONS),
-                    });
-                }
-                self.next += 1;
-            }
+        while let Some(block) = frame.blocks.get(self.next / BLOCK_ROWS).filter(|_| batch.entries.is_empty() && self.next < frame.len()) {
+            self.select(frame, block, huncho, batch);
+            self.copy_answers(frame, block, layout, batch);
         }
-        Ok(())
+        let Some(invalid) = batch.settle(layout) else { return Ok(()) };
+        self.next = invalid.index as usize;
+        if batch.entries.is_empty() { Err(frame.answer_fault(self.next, layout)) } else { Ok(()) }
+    }
+
+    /// Takes the huncho's records from the rest of `block`, as far as the batch has room.
+    fn select(&mut self, frame: &Frame, block: &Block, huncho: u32, batch: &mut Batch) {
+        let questions_hash = frame.hashes.find(self.questions_hash.as_bytes()).unwrap_or(NO_WORD);
+        let rows = block.rows.get(self.next % BLOCK_ROWS..).unwrap_or_default();
+        let rows = rows.get(..batch.capacity()).unwrap_or(rows);
+        batch.entries.resize(rows.len(), Entry::default());
+        self.starts.resize(rows.len(), 0);
+        self.shapes.resize(rows.len(), 0);
+        let (entries, starts, shapes) = (batch.entries.as_mut_slice(), self.starts.as_mut_slice(), self.shapes.as_mut_slice());
+        let outcome_of_word = self.outcome_of_word.as_slice();
+        let outcome = |word: u32| outcome_of_word.get(word as usize).copied().unwrap_or(Entry::NONE);
+        let mut taken = 0;
+        // Every row is written, and those of other hunchos are then written over: a branch would be mispredicted.
+        for (row, index) in rows.iter().zip(self.next as u32..) {
+            let (Some(entry), Some(start), Some(shape)) = (entries.get_mut(taken), starts.get_mut(taken), shapes.get_mut(taken)) else { break };
+            let other_questions = (row.questions_hash != NO_WORD) & (row.questions_hash != questions_hash);
+            let flags = (u32::from(row.has_previous_from) * Entry::HAS_PREVIOUS_FROM) | (u32::from(other_questions) * Entry::OTHER_QUESTIONS);
+            *entry = Entry { index, key: row.key, outcome: outcome(row.outcome), previous: outcome(row.previous), flags };
+            (*start, *shape) = (row.numbers, row.shape);
+            taken += usize::from(row.huncho == huncho);
+        }
+        self.next += rows.len();
+        batch.entries.truncate(taken);
+        self.shapes.truncate(taken);
+    }
+
+    /// Copies the answers of each run of records that share a shape.
+    fn copy_answers(&mut self, frame: &Frame, block: &Block, layout: &Layout, batch: &mut Batch) {
+        let (stride, mut at) = (batch.capacity(), 0);
+        for run in self.shapes.chunk_by(|a, b| a == b) {
+            let shape = run.first().map_or(0, |&shape| shape as usize);
+            let starts = self.starts.get(at..at + run.len()).unwrap_or_default();
+            let cells = batch.cells.get_mut(at..).unwrap_or_default();
+            let plan = |shape| Plan::new(layout, frame.shapes.get_index(shape)?).ok().map(Box::new);
+            match self.plans.get_mut(shape).and_then(|known| known.get_or_insert_with(|| plan(shape)).as_ref()) {
+                Some(plan) => plan.fill(&block.numbers, starts, &self.offered, cells, stride),
+                // These answers cannot fit. Settling finds that, as it does any other fault.
+                None => cells.iter_mut().take(run.len()).for_each(|cell| *cell = f64::NAN),
+            }
+            at += run.len();
+        }
     }
 }

@@ -45,6 +45,9 @@ pub struct Fold {
     latest: Vec<Latest>,
     /// A row for each recorded outcome, and a column for each of the policy's.
     transitions: Vec<u64>,
+    /// For each record of the batch, the first active clause's place and signal. There is a column for each outcome,
+    /// with its own clauses as held, and a last one with every clause as not held. The lesser of the two wins.
+    ranks: Vec<u32>,
     flaps: Flaps,
     questions_changed: u64,
     /// The place and the step of each record so far. A stream clears these as it goes.
@@ -56,44 +59,59 @@ pub struct Fold {
 impl Fold {
     /// Replays `batch`, whose readings are filled.
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable> {
-        let columns = outcomes.declared();
-        let (keys, rows) =
-            batch.entries.iter().fold((0, 0), |(keys, rows), entry| (entry.key.max(keys), entry.outcome.max(rows)));
+        let (columns, stride) = (outcomes.declared(), batch.capacity());
+        let (keys, rows) = batch.entries.iter().fold((0, 0), |(keys, rows), entry| (entry.key.max(keys), entry.outcome.max(rows)));
         let unseen = Latest { recorded: Entry::NONE, replayed: Entry::NONE };
         self.latest.resize(self.latest.len().max(keys as usize + 1), unseen);
         self.transitions.resize(self.transitions.len().max((rows as usize + 1) * columns), 0);
         self.indexes.extend(batch.entries.iter().map(|entry| entry.index));
+        self.rank_clauses(batch, outcomes);
 
-        let pick = |outcome: u32, signal: Signal| (outcome << 3) | signal as u32;
-        let undecided = if outcomes.fallback == Entry::NONE {
-            pick(0, Signal::Fault)
-        } else {
-            pick(outcomes.fallback, Signal::Miss)
-        };
-        for (at, entry) in batch.entries.iter().enumerate() {
-            let Some(latest) = self.latest.get_mut(entry.key as usize) else { continue };
+        let start = self.steps.len();
+        self.steps.resize(start + batch.entries.len(), 0);
+        let winners: Vec<u32> = outcomes.clauses.iter().map(|&(_, outcome)| outcome).chain([outcomes.fallback]).collect();
+        let (latest, transitions, ranks) = (self.latest.as_mut_slice(), self.transitions.as_mut_slice(), self.ranks.as_slice());
+        let (mut recorded_flaps, mut replayed_flaps, mut other_questions) = (0, 0, 0);
+        let records = batch.entries.iter().zip(ranks.get(columns * stride..).unwrap_or_default()).zip(self.steps.get_mut(start..).unwrap_or_default());
+        for (at, ((entry, &unheld), step)) in records.enumerate() {
+            let Some(latest) = latest.get_mut(entry.key as usize) else { continue };
             let previous = select_unpredictable(entry.starts_afresh(latest.recorded), entry.previous, latest.replayed);
-            // Last to first and without branches, since which clause wins cannot be predicted.
-            let clauses = outcomes.clauses.iter().zip(batch.readings_of(at)).rev();
-            let winner = clauses.fold(undecided, |later, (&(gate, outcome), reading)| {
-                let signal = gate.signal(reading, outcome == previous);
-                select_unpredictable(signal == Signal::Miss, later, pick(outcome, signal))
-            });
-            if winner & 3 == Signal::Fault as u32 {
+            let held = ranks.get(columns.min(previous as usize) * stride + at).copied().unwrap_or(unheld);
+            let (winner, signal) = (held.min(unheld) >> 2, held.min(unheld) & 3);
+            let Some(&replayed) = winners.get(winner as usize).filter(|_| signal != Signal::Fault as u32) else {
                 return Err(Undecidable { at, previous });
-            }
-            let replayed = Step(winner).outcome();
+            };
             let follows = latest.recorded != Entry::NONE;
-            self.flaps.recorded += u64::from(follows & (latest.recorded != entry.outcome));
-            self.flaps.replayed += u64::from(follows & (latest.replayed != replayed));
-            self.questions_changed += u64::from(entry.flags & Entry::OTHER_QUESTIONS != 0);
+            recorded_flaps += u32::from(follows & (latest.recorded != entry.outcome));
+            replayed_flaps += u32::from(follows & (latest.replayed != replayed));
+            other_questions += u32::from(entry.flags & Entry::OTHER_QUESTIONS != 0);
             *latest = Latest { recorded: entry.outcome, replayed };
-            if let Some(count) = self.transitions.get_mut(entry.outcome as usize * columns + replayed as usize) {
+            if let Some(count) = transitions.get_mut(entry.outcome as usize * columns + replayed as usize) {
                 *count += 1;
             }
-            self.steps.push(winner | (u32::from(replayed != entry.outcome) << 2));
+            *step = (replayed << 3) | (u32::from(replayed != entry.outcome) << 2) | signal;
         }
+        self.flaps.recorded += u64::from(recorded_flaps);
+        self.flaps.replayed += u64::from(replayed_flaps);
+        self.questions_changed += u64::from(other_questions);
         Ok(())
+    }
+
+    /// Does all that does not depend on the record before, a column at a time.
+    fn rank_clauses(&mut self, batch: &Batch, outcomes: &Outcomes) {
+        let stride = batch.capacity();
+        let last_resort = if outcomes.fallback == Entry::NONE { Signal::Fault } else { Signal::Miss };
+        self.ranks.clear();
+        self.ranks.resize((outcomes.declared() + 1) * stride, ((outcomes.clauses.len() as u32) << 2) | last_resort as u32);
+        let (held, unheld) = self.ranks.split_at_mut(outcomes.declared() * stride);
+        for (index, (&(gate, outcome), readings)) in outcomes.clauses.iter().zip(batch.readings.chunks_exact(stride)).enumerate().rev() {
+            let held = held.chunks_exact_mut(stride).nth(outcome as usize).unwrap_or_default();
+            let readings = readings.get(..batch.entries.len()).unwrap_or_default();
+            let rank = |later: u32, signal: Signal| if signal == Signal::Miss { later } else { ((index as u32) << 2) | signal as u32 };
+            for ((&reading, held), unheld) in readings.iter().zip(held).zip(&mut *unheld) {
+                (*held, *unheld) = (rank(*held, gate.signal(reading, true)), rank(*unheld, gate.signal(reading, false)));
+            }
+        }
     }
 
     /// The counts so far.

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use crate::Error;
-use crate::answers::{ABSENT, Field, Kind, Layout};
+use crate::answers::{ABSENT, Field, Kind, Layout, Row};
 use crate::diagnostic::suggest;
 use crate::expression::{Span, SyntaxError};
 
@@ -45,17 +45,16 @@ pub(super) enum Binding {
 
 impl Binding {
     #[inline]
-    pub fn read(self, row: &[f64]) -> f64 {
-        let cell = |index: usize| row.get(index).copied().unwrap_or(f64::NAN);
+    pub fn or(cell: f64, absent: f64) -> f64 {
+        if cell == ABSENT { absent } else { cell }
+    }
+
+    #[inline]
+    pub fn read(self, row: Row<'_>) -> f64 {
+        let cell = |index: usize| row.cell(index);
         match self {
             Self::Cell(index) => cell(index),
-            Self::CellOr(index, absent) => {
-                if cell(index) == ABSENT {
-                    absent
-                } else {
-                    cell(index)
-                }
-            }
+            Self::CellOr(index, absent) => Self::or(cell(index), absent),
             Self::Equals(index, value) => f64::from(cell(index) == value),
             Self::Constant(value) => value,
         }

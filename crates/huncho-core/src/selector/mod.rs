@@ -15,7 +15,7 @@ pub use input::{InputKind, SelectorInput};
 use term::Term;
 
 use crate::Result;
-use crate::answers::{Answers, Layout};
+use crate::answers::{Answers, Layout, Row};
 use crate::expression::{Span, SyntaxError};
 use crate::policy::{Clause, Outline, Policy};
 use crate::replay::Batch;
@@ -65,10 +65,10 @@ pub struct BoundSelector {
 impl BoundSelector {
     /// Its value on `answers`, which must be to the questions that it was bound to.
     pub fn value(&self, answers: &Answers) -> Result<f64> {
-        self.on_row(&answers.row)
+        self.on_row(answers.row())
     }
 
-    fn on_row(&self, row: &[f64]) -> Result<f64> {
+    fn on_row(&self, row: Row<'_>) -> Result<f64> {
         self.selector.value(|index| self.bindings.get(index).map_or(f64::NAN, |binding| binding.read(row)))
     }
 }
@@ -94,7 +94,7 @@ impl TextClause {
         Ok(Some(Self { read: bind(&text.read)?, hold: text.hold.as_deref().map(bind).transpose()?, numeric }))
     }
 
-    fn reading(&self, row: &[f64], held: bool) -> Result<f64> {
+    fn reading(&self, row: Row<'_>, held: bool) -> Result<f64> {
         let holds = || Ok(self.hold.as_ref().map(|hold| hold.on_row(row)).transpose()? == Some(1.0));
         let value = self.read.on_row(row)?;
         if self.numeric { Ok(value) } else { crate::policy::test_reading::of(value != 0.0, held, holds) }
@@ -131,7 +131,14 @@ impl TextClauses {
                     hold: None,
                     ..
                 }) => {
-                    bindings.iter().for_each(|&binding| batch.read_column(index, |row| binding.read(row)));
+                    for &binding in bindings {
+                        // Each kind gets a loop of its own, with nothing left to decide inside it.
+                        match binding {
+                            Binding::Cell(cell) => batch.read_cells(index, cell, |value| value),
+                            Binding::CellOr(cell, absent) => batch.read_cells(index, cell, |value| Binding::or(value, absent)),
+                            _ => batch.read_column(index, |row| binding.read(row)),
+                        }
+                    }
                 }
                 Some(clause) => {
                     batch.read_column(index, |row| crate::policy::read_ahead(|held| clause.reading(row, held)))
@@ -145,7 +152,7 @@ impl TextClauses {
     pub(crate) fn into_policy(self, outline: Outline) -> Policy<Answers> {
         let reader = |clause: Option<TextClause>| {
             move |answers: &Answers, held| {
-                clause.as_ref().map_or(Ok(f64::NAN), |clause| clause.reading(&answers.row, held))
+                clause.as_ref().map_or(Ok(f64::NAN), |clause| clause.reading(answers.row(), held))
             }
         };
         Policy::from_parts(outline, self.0.into_iter().map(reader))
