@@ -6,6 +6,7 @@ import { described, isObject, setOwn } from "../values.js";
 import { raw, wasm } from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 import { Field, type RowView } from "./fields.js";
+import { movingAnswer, typedAnswer } from "./typed.js";
 
 type RawAnswers = Readonly<Record<string, RawAnswer>>;
 
@@ -78,7 +79,7 @@ export class Sheet {
     for (let at = 0; at < cells.length; at++) cells[at] = slots[at] as number;
 
     const wrapped = {};
-    for (const field of this.fields) setOwn(wrapped, field.id, field.answer(row));
+    for (const field of this.fields) setOwn(wrapped, field.id, typedAnswer(field, row));
     return wrapped;
   }
 
@@ -93,13 +94,9 @@ export class Sheet {
 
   /** Typed answers for each row that `row` is moved to. The answers inside are reused, so they hold until the next call. */
   movingAnswers(row: RowView): (at: number) => Record<string, unknown> {
-    const { fields } = this;
-    const moving = fields.map((field) => field.movingAnswer(row));
-    const answers = Object.fromEntries(fields.map(({ id }, index) => [id, moving[index]]));
+    const answers = Object.fromEntries(this.fields.map((field) => [field.id, movingAnswer(field, row)]));
     return (at) => {
       row.at = at;
-      for (let index = 0; index < fields.length; index++)
-        (fields[index] as Field).load(moving[index] as Record<string, unknown>, row);
       // A new object each time, in case a selector caches by it.
       return { ...answers };
     };

@@ -1,4 +1,5 @@
 // What happens in a call to `decide`. The builder in huncho.ts only describes it.
+import { unlessAborted } from "../abort.js";
 import type { Sheet } from "../answers/sheet.js";
 import type { Answers } from "../answers/types.js";
 import { ConfigError } from "../errors.js";
@@ -9,7 +10,7 @@ import type { EvaluateResult, Questions, RawAnswer, State } from "../model/types
 import { type Policy, VIAS } from "../policy/policy.js";
 import { described, isThenable, setOwn } from "../values.js";
 import { Memory } from "./memory.js";
-import { abortable, Turns } from "./turns.js";
+import { Turns } from "./turns.js";
 import type { Child, DecideOptions, Decision, Evaluation, HunchoOptions } from "./types.js";
 
 export interface Blueprint {
@@ -191,7 +192,7 @@ export class Decider {
     const [{ model }, questions] = [this.blueprint.options, this.#questionsToAsk()];
     if (!signal) return model.evaluate({ state, questions });
     signal.throwIfAborted();
-    return abortable(model.evaluate({ state, questions, signal }), signal);
+    return unlessAborted(Promise.resolve(model.evaluate({ state, questions, signal })), signal);
   }
 
   #asksFor(child: Decider | Child | null): child is Decider {

@@ -76,13 +76,14 @@ impl<'a> Members<'a> {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Token<'a> {
     pub source: &'a [u8],
-    /// Known to be a string with no escape.
-    pub plain: bool,
+    /// For a number, or a string with no escape, that the scanner has checked: the 16 bytes from its start. They let
+    /// a short value be read with no loop, whose end could not be predicted.
+    pub window: Option<&'a [u8; 16]>,
 }
 
 impl<'a> From<&'a str> for Token<'a> {
     fn from(source: &'a str) -> Self {
-        Self { source: source.as_bytes(), plain: false }
+        Self { source: source.as_bytes(), window: None }
     }
 }
 
@@ -91,7 +92,7 @@ impl<'a> Token<'a> {
     #[inline]
     pub fn text(self) -> Option<Cow<'a, [u8]>> {
         match self.source {
-            [b'"', inner @ .., _] if self.plain => Some(inner.into()),
+            [b'"', inner @ .., _] if self.window.is_some() => Some(inner.into()),
             [b'"', ..] => self.unescaped(),
             _ => None,
         }
@@ -110,9 +111,35 @@ impl<'a> Token<'a> {
     /// The value of a finite number, and NaN for anything else.
     #[inline]
     pub fn number(self) -> f64 {
-        fast_float2::parse(self.source).ok().filter(|number: &f64| number.is_finite()).unwrap_or(f64::NAN)
+        let parsed = || fast_float2::parse(self.source).ok().filter(|number: &f64| number.is_finite());
+        self.short_fraction().or_else(parsed).unwrap_or(f64::NAN)
+    }
+
+    /// `0.` and up to eight digits, as most probabilities are. Dividing two exact numbers rounds as parsing does.
+    #[inline]
+    fn short_fraction(self) -> Option<f64> {
+        let [b'0', b'.', rest @ ..] = self.window? else { return None };
+        let unused_bits = 8 * 10_usize.checked_sub(self.source.len()).filter(|&unused| unused < 8)?;
+        let digits = (u64::from_le_bytes(*rest.first_chunk()?) ^ 0x3030_3030_3030_3030) & (u64::MAX >> unused_bits);
+        // An `e`, `E`, `+` or `-` leaves a high bit set.
+        if digits & 0xF0F0_F0F0_F0F0_F0F0 != 0 {
+            return None;
+        }
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+        Some(f64::from(fours as i32 * 10_000 + (fours >> 32) as i32) / 1e8)
+    }
+
+    /// The bytes of a short string, quotes included, padded with zeros.
+    #[inline]
+    pub fn packed(self) -> Option<u128> {
+        let window = self.window.filter(|window| window.starts_with(b"\""))?;
+        let mask = MASKS.get(16_usize.checked_sub(self.source.len())?..)?.first_chunk()?;
+        Some(u128::from_le_bytes(*window) & u128::from_le_bytes(*mask))
     }
 }
+
+const MASKS: &[u8] = [[0xFF; 16], [0; 16]].as_flattened();
 
 /// Where `part`, which is a slice of `whole`, starts in it.
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {

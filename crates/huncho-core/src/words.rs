@@ -7,12 +7,18 @@ use foldhash::SharedSeed;
 use foldhash::fast::FoldHasher;
 use hashbrown::HashTable;
 
+use crate::json::Token;
+
+const RECENT_BITS: u32 = 8;
+
 /// Texts are bytes, because a JavaScript string may hold half a surrogate pair and still be distinct.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Words {
     bytes: Vec<u8>,
     ends: Vec<u32>,
     ids: HashTable<u32>,
+    /// Short strings met lately, as [`Token::packed`] gives them, each in the one place that it can have.
+    recent: Vec<(u128, u32)>,
 }
 
 fn hash(word: &[u8]) -> u64 {
@@ -55,6 +61,26 @@ impl Words {
 
     pub fn intern(&mut self, text: &[u8]) -> u32 {
         self.find(text).unwrap_or_else(|| self.add(text))
+    }
+
+    /// As `intern`, for a field with few distinct values. None if `token` is not a string.
+    #[inline]
+    pub fn intern_common(&mut self, token: Token<'_>) -> Option<u32> {
+        let Some(packed) = token.packed() else { return Some(self.intern(&token.text()?)) };
+        let place = ((packed as u64 ^ ((packed >> 64) as u64).rotate_left(29)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+            >> (64 - RECENT_BITS)) as usize;
+        match self.recent.get(place) {
+            Some(&(known, id)) if known == packed => Some(id),
+            _ => self.remember(place, packed, token),
+        }
+    }
+
+    #[cold]
+    fn remember(&mut self, place: usize, packed: u128, token: Token<'_>) -> Option<u32> {
+        let id = self.intern(&token.text()?);
+        self.recent.resize(1 << RECENT_BITS, (0, 0));
+        *self.recent.get_mut(place)? = (packed, id);
+        Some(id)
     }
 
     /// As `intern`, but first tries `last`, for a field that mostly repeats.

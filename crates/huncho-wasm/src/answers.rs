@@ -26,7 +26,10 @@ pub fn lay_out_questions(questions: Vec<Ts<QuestionOutline>>) -> Fallible<Vec<u3
 #[wasm_bindgen(js_name = settleAnswer)]
 pub fn settle_answer(kind: usize, start: usize, end: usize) -> bool {
     with_numbers(end, |cells| {
-        Kind::ALL.get(kind).zip(cells.get_mut(start..)).is_some_and(|(kind, cells)| kind.settle(Columns::row(cells)).is_none())
+        Kind::ALL
+            .get(kind)
+            .zip(cells.get_mut(start..))
+            .is_some_and(|(kind, cells)| kind.settle(Columns::row(cells)).is_none())
     })
 }
 

@@ -23,8 +23,8 @@ pub fn retune(outline: Ts<Outline>, outcome: &str, change: Ts<Retune>) -> Fallib
 
 /// What a numeric clause makes of `value`, as the number of a `Signal`.
 #[wasm_bindgen]
-pub fn signal(value: f64, enter: f64, exit: f64, held: bool) -> u8 {
-    Signal::of(value, enter, exit, held) as u8
+pub fn signal(value: f64, enter: f64, exit: f64, held: bool) -> u32 {
+    Signal::of(value, enter, exit, held).0
 }
 
 /// The error of a decision that got as far as the clause at `index`, or past the last one.

@@ -1,5 +1,5 @@
+import { sleep, withController } from "../../abort.js";
 import { ConfigError, ProviderError } from "../../errors.js";
-import { sleep, withController } from "../abort.js";
 import { wholeNumber } from "../faults.js";
 import { credentialsIn, type HeaderMap, mergeHeaders } from "./headers.js";
 import { isPassing, waitAfter } from "./retry.js";

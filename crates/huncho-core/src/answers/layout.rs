@@ -55,14 +55,17 @@ impl Kind {
     pub fn settle(self, Columns { cells, stride, rows }: Columns<'_>) -> Option<usize> {
         // A score has four columns besides its levels.
         let top = (cells.len() / stride.max(1)) as f64 - 4.0 - 1.0;
-        let mut columns = cells.chunks_exact_mut(stride.max(1)).map(|column| column.get_mut(..rows).unwrap_or_default());
+        let mut columns =
+            cells.chunks_exact_mut(stride.max(1)).map(|column| column.get_mut(..rows).unwrap_or_default());
         let Some(values) = columns.next() else { return Some(0) };
         let derive = |column: Option<&mut [f64]>, of: fn(f64, f64) -> f64| {
             column.into_iter().flatten().zip(&*values).for_each(|(cell, &value)| *cell = of(value, top));
         };
         match self {
             Self::Noul => {
-                columns.for_each(|yes| yes.iter_mut().zip(&*values).for_each(|(yes, &p)| *yes = if p >= 0.5 { 1.0 } else { 0.0 }));
+                columns.for_each(|yes| {
+                    yes.iter_mut().zip(&*values).for_each(|(yes, &p)| *yes = if p >= 0.5 { 1.0 } else { 0.0 })
+                });
                 first_invalid(values, is_probability)
             }
             Self::Choice => {

@@ -29,7 +29,6 @@ impl Offered {
             indexes.extend((indexes.len()..words.len()).map(index));
         }
     }
-
 }
 
 impl Plan {
@@ -86,7 +85,11 @@ impl Plan {
     /// `cells` begins at the first such row, and its columns are `stride` apart.
     pub fn fill(&self, numbers: &[f64], starts: &[u32], offered: &Offered, cells: &mut [f64], stride: usize) {
         let number = |start: u32, source: usize| numbers.get(start as usize + source).copied().unwrap_or(f64::NAN);
-        fn column<'a>(cells: &'a mut [f64], from: usize, starts: &'a [u32]) -> impl Iterator<Item = (&'a mut f64, &'a u32)> {
+        fn column<'a>(
+            cells: &'a mut [f64],
+            from: usize,
+            starts: &'a [u32],
+        ) -> impl Iterator<Item = (&'a mut f64, &'a u32)> {
             cells.get_mut(from..).unwrap_or_default().iter_mut().zip(starts)
         }
         for &(source, cell) in &self.copies {
@@ -97,7 +100,9 @@ impl Plan {
         }
         for &(source, cell, question) in &self.choices {
             let indexes = offered.0.get(question).map_or(&[][..], Vec::as_slice);
-            let index = |word: f64| Shape::word_in(word).and_then(|word| indexes.get(word as usize)).copied().unwrap_or(f64::NAN);
+            let index = |word: f64| {
+                Shape::word_in(word).and_then(|word| indexes.get(word as usize)).copied().unwrap_or(f64::NAN)
+            };
             column(cells, cell * stride, starts).for_each(|(cell, &start)| *cell = index(number(start, source)));
         }
     }
@@ -127,7 +132,7 @@ impl Plan {
             Kind::Choice if value.is_nan() => {
                 let chosen = self.choices.iter().find(|choice| choice.1 == field.cells.start);
                 match chosen.and_then(|choice| Shape::word_in(*numbers.get(choice.0)?)) {
-Some(word) => not_offered(field, &words.text(word)),
+                    Some(word) => not_offered(field, &words.text(word)),
                     None => field.fault("choice is not a label").help(suggest("", &field.labels)),
                 }
             }

@@ -37,10 +37,10 @@ pub(crate) struct Source<T> {
 }
 
 impl Source<Token<'_>> {
-    #[inline]
+    #[inline(always)]
     pub fn number(self, words: &mut Words) -> f64 {
         if self.is_label {
-            self.value.text().map_or(f64::NAN, |label| f64::from_bits(words.intern(&label).into()))
+            words.intern_common(self.value).map_or(f64::NAN, |word| f64::from_bits(word.into()))
         } else {
             self.value.number()
         }

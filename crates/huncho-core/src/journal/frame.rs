@@ -1,6 +1,7 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use serde::Serialize;
+use wide::u64x2;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::fields::{Fields, Parsed};
@@ -27,6 +28,18 @@ impl IdHash {
         let hash = xxh3_128(id);
         Self([hash as u32, (hash >> 32) as u32, (hash >> 64) as u32])
     }
+}
+
+/// Fletcher's sums, 16 bytes at a time. Hashing every byte of a journal would take a tenth of the time to read it.
+fn checksum(text: &[u8]) -> u32 {
+    let (chunks, _) = text.as_chunks();
+    let last = text.last_chunk().copied().unwrap_or_default();
+    let (mut sum, mut sum_of_sums) = (u64x2::ZERO, u64x2::ZERO);
+    for &chunk in chunks.iter().chain([&last]) {
+        sum += wide::bytemuck::cast::<[u8; 16], u64x2>(chunk);
+        sum_of_sums += sum;
+    }
+    xxh3_64(wide::bytemuck::bytes_of(&[sum, sum_of_sums])) as u32
 }
 
 /// What replay reads of a record.
@@ -156,7 +169,7 @@ impl Frame {
 
     /// Checks that `text`, read again from the record's span, is still the record at `index`.
     pub fn confirm(&self, index: usize, text: &[u8]) -> Result<()> {
-        if self.entry(index).is_some_and(|(.., origin)| origin.checksum == xxh3_64(text) as u32) {
+        if self.entry(index).is_some_and(|(.., origin)| origin.checksum == checksum(text)) {
             return Ok(());
         }
         let error =
@@ -173,7 +186,8 @@ impl Frame {
 
     /// What is wrong with the answers of the record at `index`, found the plain way.
     pub(crate) fn answer_fault(&self, index: usize, layout: &Layout) -> Error {
-        let record = self.entry(index).and_then(|(row, numbers, _)| Some((self.shapes.get_index(row.shape as usize)?, numbers)));
+        let record =
+            self.entry(index).and_then(|(row, numbers, _)| Some((self.shapes.get_index(row.shape as usize)?, numbers)));
         let fault = record.and_then(|(shape, numbers)| Plan::row(layout, shape, numbers, &self.words).err());
         self.locate(index, fault.unwrap_or_else(|| Error::answer("bad-answer", "the answers do not fit the questions")))
     }
@@ -223,15 +237,15 @@ impl Frame {
                 .questions_hash
                 .text()
                 .map_or(NO_WORD, |hash| self.hashes.intern_after(questions_hash, &hash)),
-            outcome: self.words.intern(&fields.outcome.text().unwrap_or_default()),
-            previous: fields.previous.text().map_or(NO_WORD, |previous| self.words.intern(&previous)),
+            outcome: self.words.intern_common(fields.outcome).unwrap_or(NO_WORD),
+            previous: self.words.intern_common(fields.previous).unwrap_or(NO_WORD),
             shape,
             numbers: block.numbers.len() as u32,
             has_previous_from: fields.previous_from.source.starts_with(b"\""),
         };
         block.rows.push(self.last);
         let id = fields.id.text().map_or(IdHash::MISSING, |id| IdHash::of(&id));
-        block.origins.push(Origin { id, checksum: xxh3_64(text) as u32, offset, length: text.len() as u32, line });
+        block.origins.push(Origin { id, checksum: checksum(text), offset, length: text.len() as u32, line });
         block.numbers.extend(sources.map(|source| source.number(&mut self.words)));
         match self.counts.get_mut(self.last.huncho as usize) {
             Some(count) => *count += 1,

@@ -94,6 +94,7 @@ impl Frame {
     }
 }
 
+#[inline(always)]
 fn is_kept(shard: Option<Shard>, key: Token<'_>) -> bool {
     shard.is_none_or(|shard| shard.holds(&key.text_or_source()))
 }

@@ -96,7 +96,7 @@ impl Graph {
                 let start = at + edge.length;
                 let value = match edge.scan {
                     Scan::Text => text_end(bytes, start),
-                    Scan::Number => number_end(bytes, start).map(|end| (end, false)),
+                    Scan::Number => number_end(bytes, start).map(|end| (end, true)),
                     Scan::Nested => nested_end(bytes, start).map(|end| (end, false)),
                     Scan::End => return Some((start, signature.wrapping_add(edge.signature))),
                 };
@@ -114,7 +114,13 @@ impl Graph {
     /// The value at `node` in the line last walked.
     #[inline]
     pub fn token<'a>(&self, node: u32, bytes: &'a [u8]) -> Token<'a> {
-        let token = |node: &Node| Some(Token { source: bytes.get(node.start..node.end)?, plain: node.plain });
+        let token = |node: &Node| {
+            let rest = bytes.get(node.start..)?;
+            Some(Token {
+                source: rest.get(..node.end - node.start)?,
+                window: rest.first_chunk().filter(|_| node.plain),
+            })
+        };
         self.0.get(node as usize).and_then(token).unwrap_or_default()
     }
 }

@@ -1,8 +1,8 @@
 use fastrand::Rng;
 
 use super::{Frame, NO_WORD, Reader};
-use crate::answers::Shape;
 use crate::ErrorKind;
+use crate::answers::Shape;
 
 const RECORD: &str = r#"{"t":"x","id":"é\u00e9","huncho":"h","key":"k{\"","answers":{"q":{"type":"noul","noul":-1.5e-3}},"outcome":"a","path":["a",true,null],"ms":1}"#;
 
@@ -71,7 +71,10 @@ fn describe(frame: &Frame, index: usize) -> Option<String> {
     let label = |at, number| Shape::word_in(number).filter(|_| shape.is_label(at)).and_then(word);
     let numbers: Vec<_> = numbers.iter().enumerate().map(|(at, &number)| label(at, number).ok_or(number)).collect();
     let names = [frame.hunchos.get(row.huncho), frame.keys.get(row.key), frame.hashes.get(row.questions_hash)];
-    Some(format!("{:?}", (origin.id, names, [row.outcome, row.previous].map(word), row.has_previous_from, shape, numbers)))
+    Some(format!(
+        "{:?}",
+        (origin.id, names, [row.outcome, row.previous].map(word), row.has_previous_from, shape, numbers)
+    ))
 }
 
 /// A journal's only line is read the plain way, as nothing has been learnt yet.

@@ -97,10 +97,10 @@ impl Outline {
         for (index, clause) in self.clauses.iter().enumerate() {
             let held = previous == Some(&clause.outcome);
             let via = match clause.gate().signal(read(index, held)?, held) {
-                Signal::Miss => continue,
-                Signal::Hold => Via::Hold,
-                Signal::Enter => Via::Enter,
-                Signal::Fault => return Err(self.unreadable(index)),
+                Signal::MISS => continue,
+                Signal::HOLD => Via::Hold,
+                Signal::ENTER => Via::Enter,
+                _ => return Err(self.unreadable(index)),
             };
             return Ok((index, Decision { outcome: &clause.outcome, via }));
         }

@@ -75,10 +75,9 @@ pub(crate) struct Gate {
 }
 
 impl Gate {
-    #[inline]
+    #[inline(always)]
     pub fn signal(self, reading: f64, held: bool) -> Signal {
-        let signal = Signal::of(reading, self.enter, self.exit, held);
-        if held & (reading == self.exit_failed) { Signal::Fault } else { signal }
+        Signal::of(reading, self.enter, self.exit, held).or(Signal::FAULT, held & (reading == self.exit_failed))
     }
 }
 

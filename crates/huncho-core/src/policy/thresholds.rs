@@ -60,26 +60,32 @@ impl Thresholds {
     }
 }
 
-/// What one clause makes of a decision.
+/// What one clause makes of a decision. A number, not an enum, so that a loop over many has no branch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[repr(u32)]
-pub enum Signal {
-    /// Not active, so the next clause is tried.
-    Miss = 0,
-    /// Active only because its outcome was the previous one.
-    Hold = 1,
-    /// Active.
-    Enter = 2,
-    /// Its value is NaN, which must not pass for a miss.
-    Fault = 3,
-}
+pub struct Signal(pub u32);
 
 impl Signal {
+    /// Not active, so the next clause is tried.
+    pub const MISS: Self = Self(0);
+    /// Active only because its outcome was the previous one.
+    pub const HOLD: Self = Self(1);
+    /// Active.
+    pub const ENTER: Self = Self(2);
+    /// Its value is NaN, which must not pass for a miss.
+    pub const FAULT: Self = Self(3);
+
     /// The hysteresis rule. `held` says whether the clause's outcome was the previous one.
-    #[inline]
+    #[inline(always)]
     pub fn of(value: f64, enter: f64, exit: f64, held: bool) -> Self {
-        let holding = if held & (value >= exit) { Self::Hold } else { Self::Miss };
-        let entering = if value >= enter { Self::Enter } else { holding };
-        if value.is_nan() { Self::Fault } else { entering }
+        Self::MISS
+            .or(Self::HOLD, held & (value >= exit))
+            .or(Self::ENTER, value >= enter)
+            .or(Self::FAULT, value.is_nan())
+    }
+
+    /// The stronger of this and `other`, if that `applies`.
+    #[inline(always)]
+    pub(super) fn or(self, other: Self, applies: bool) -> Self {
+        Self(self.0.max(other.0 * u32::from(applies)))
     }
 }

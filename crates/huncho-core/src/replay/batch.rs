@@ -69,7 +69,8 @@ impl Batch {
 
     /// Checks the cells, and drops every record from the first that is not valid, which it gives.
     pub fn settle(&mut self, layout: &Layout) -> Option<Entry> {
-        let (invalid, _) = layout.settle(Columns { cells: &mut self.cells, stride: self.capacity, rows: self.entries.len() })?;
+        let (invalid, _) =
+            layout.settle(Columns { cells: &mut self.cells, stride: self.capacity, rows: self.entries.len() })?;
         self.entries.drain(invalid.min(self.entries.len())..).next()
     }
 

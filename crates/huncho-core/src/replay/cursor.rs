@@ -39,7 +39,9 @@ impl Cursor {
         let unnumbered = self.outcome_of_word.len() as u32..frame.words.len() as u32;
         self.outcome_of_word.extend(unnumbered.map(|word| outcomes.number(frame.words.get(word))));
 
-        while let Some(block) = frame.blocks.get(self.next / BLOCK_ROWS).filter(|_| batch.entries.is_empty() && self.next < frame.len()) {
+        while let Some(block) =
+            frame.blocks.get(self.next / BLOCK_ROWS).filter(|_| batch.entries.is_empty() && self.next < frame.len())
+        {
             self.select(frame, block, huncho, batch);
             self.copy_answers(frame, block, layout, batch);
         }
@@ -49,6 +51,7 @@ impl Cursor {
     }
 
     /// Takes the huncho's records from the rest of `block`, as far as the batch has room.
+    #[inline(never)]
     fn select(&mut self, frame: &Frame, block: &Block, huncho: u32, batch: &mut Batch) {
         let questions_hash = frame.hashes.find(self.questions_hash.as_bytes()).unwrap_or(NO_WORD);
         let rows = block.rows.get(self.next % BLOCK_ROWS..).unwrap_or_default();
@@ -56,16 +59,23 @@ impl Cursor {
         batch.entries.resize(rows.len(), Entry::default());
         self.starts.resize(rows.len(), 0);
         self.shapes.resize(rows.len(), 0);
-        let (entries, starts, shapes) = (batch.entries.as_mut_slice(), self.starts.as_mut_slice(), self.shapes.as_mut_slice());
+        let (entries, starts, shapes) =
+            (batch.entries.as_mut_slice(), self.starts.as_mut_slice(), self.shapes.as_mut_slice());
         let outcome_of_word = self.outcome_of_word.as_slice();
         let outcome = |word: u32| outcome_of_word.get(word as usize).copied().unwrap_or(Entry::NONE);
         let mut taken = 0;
         // Every row is written, and those of other hunchos are then written over: a branch would be mispredicted.
         for (row, index) in rows.iter().zip(self.next as u32..) {
-            let (Some(entry), Some(start), Some(shape)) = (entries.get_mut(taken), starts.get_mut(taken), shapes.get_mut(taken)) else { break };
+            let (Some(entry), Some(start), Some(shape)) =
+                (entries.get_mut(taken), starts.get_mut(taken), shapes.get_mut(taken))
+            else {
+                break;
+            };
             let other_questions = (row.questions_hash != NO_WORD) & (row.questions_hash != questions_hash);
-            let flags = (u32::from(row.has_previous_from) * Entry::HAS_PREVIOUS_FROM) | (u32::from(other_questions) * Entry::OTHER_QUESTIONS);
-            *entry = Entry { index, key: row.key, outcome: outcome(row.outcome), previous: outcome(row.previous), flags };
+            let flags = (u32::from(row.has_previous_from) * Entry::HAS_PREVIOUS_FROM)
+                | (u32::from(other_questions) * Entry::OTHER_QUESTIONS);
+            *entry =
+                Entry { index, key: row.key, outcome: outcome(row.outcome), previous: outcome(row.previous), flags };
             (*start, *shape) = (row.numbers, row.shape);
             taken += usize::from(row.huncho == huncho);
         }

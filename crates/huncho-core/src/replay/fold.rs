@@ -60,7 +60,8 @@ impl Fold {
     /// Replays `batch`, whose readings are filled.
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable> {
         let (columns, stride) = (outcomes.declared(), batch.capacity());
-        let (keys, rows) = batch.entries.iter().fold((0, 0), |(keys, rows), entry| (entry.key.max(keys), entry.outcome.max(rows)));
+        let (keys, rows) =
+            batch.entries.iter().fold((0, 0), |(keys, rows), entry| (entry.key.max(keys), entry.outcome.max(rows)));
         let unseen = Latest { recorded: Entry::NONE, replayed: Entry::NONE };
         self.latest.resize(self.latest.len().max(keys as usize + 1), unseen);
         self.transitions.resize(self.transitions.len().max((rows as usize + 1) * columns), 0);
@@ -69,22 +70,27 @@ impl Fold {
 
         let start = self.steps.len();
         self.steps.resize(start + batch.entries.len(), 0);
-        let winners: Vec<u32> = outcomes.clauses.iter().map(|&(_, outcome)| outcome).chain([outcomes.fallback]).collect();
-        let (latest, transitions, ranks) = (self.latest.as_mut_slice(), self.transitions.as_mut_slice(), self.ranks.as_slice());
-        let (mut recorded_flaps, mut replayed_flaps, mut other_questions) = (0, 0, 0);
-        let records = batch.entries.iter().zip(ranks.get(columns * stride..).unwrap_or_default()).zip(self.steps.get_mut(start..).unwrap_or_default());
+        let winners: Vec<u32> =
+            outcomes.clauses.iter().map(|&(_, outcome)| outcome).chain([outcomes.fallback]).collect();
+        let (latest, transitions, ranks) =
+            (self.latest.as_mut_slice(), self.transitions.as_mut_slice(), self.ranks.as_slice());
+        let (mut recorded_flaps, mut replayed_flaps) = (0, 0);
+        let records = batch
+            .entries
+            .iter()
+            .zip(ranks.get(columns * stride..).unwrap_or_default())
+            .zip(self.steps.get_mut(start..).unwrap_or_default());
         for (at, ((entry, &unheld), step)) in records.enumerate() {
             let Some(latest) = latest.get_mut(entry.key as usize) else { continue };
             let previous = select_unpredictable(entry.starts_afresh(latest.recorded), entry.previous, latest.replayed);
             let held = ranks.get(columns.min(previous as usize) * stride + at).copied().unwrap_or(unheld);
             let (winner, signal) = (held.min(unheld) >> 2, held.min(unheld) & 3);
-            let Some(&replayed) = winners.get(winner as usize).filter(|_| signal != Signal::Fault as u32) else {
+            let Some(&replayed) = winners.get(winner as usize).filter(|_| signal != Signal::FAULT.0) else {
                 return Err(Undecidable { at, previous });
             };
             let follows = latest.recorded != Entry::NONE;
             recorded_flaps += u32::from(follows & (latest.recorded != entry.outcome));
             replayed_flaps += u32::from(follows & (latest.replayed != replayed));
-            other_questions += u32::from(entry.flags & Entry::OTHER_QUESTIONS != 0);
             *latest = Latest { recorded: entry.outcome, replayed };
             if let Some(count) = transitions.get_mut(entry.outcome as usize * columns + replayed as usize) {
                 *count += 1;
@@ -93,23 +99,31 @@ impl Fold {
         }
         self.flaps.recorded += u64::from(recorded_flaps);
         self.flaps.replayed += u64::from(replayed_flaps);
-        self.questions_changed += u64::from(other_questions);
+        self.questions_changed +=
+            batch.entries.iter().filter(|entry| entry.flags & Entry::OTHER_QUESTIONS != 0).count() as u64;
         Ok(())
     }
 
     /// Does all that does not depend on the record before, a column at a time.
+    #[inline(never)]
     fn rank_clauses(&mut self, batch: &Batch, outcomes: &Outcomes) {
         let stride = batch.capacity();
-        let last_resort = if outcomes.fallback == Entry::NONE { Signal::Fault } else { Signal::Miss };
+        let last_resort = if outcomes.fallback == Entry::NONE { Signal::FAULT } else { Signal::MISS };
         self.ranks.clear();
-        self.ranks.resize((outcomes.declared() + 1) * stride, ((outcomes.clauses.len() as u32) << 2) | last_resort as u32);
+        self.ranks.resize((outcomes.declared() + 1) * stride, ((outcomes.clauses.len() as u32) << 2) | last_resort.0);
         let (held, unheld) = self.ranks.split_at_mut(outcomes.declared() * stride);
-        for (index, (&(gate, outcome), readings)) in outcomes.clauses.iter().zip(batch.readings.chunks_exact(stride)).enumerate().rev() {
+        for (index, (&(gate, outcome), readings)) in
+            outcomes.clauses.iter().zip(batch.readings.chunks_exact(stride)).enumerate().rev()
+        {
             let held = held.chunks_exact_mut(stride).nth(outcome as usize).unwrap_or_default();
             let readings = readings.get(..batch.entries.len()).unwrap_or_default();
-            let rank = |later: u32, signal: Signal| if signal == Signal::Miss { later } else { ((index as u32) << 2) | signal as u32 };
+            // A miss sets every bit, and so ranks after all else.
+            let rank = |later: u32, signal: Signal| {
+                later.min(((index as u32) << 2) | signal.0 | 0_u32.wrapping_sub((signal == Signal::MISS).into()))
+            };
             for ((&reading, held), unheld) in readings.iter().zip(held).zip(&mut *unheld) {
-                (*held, *unheld) = (rank(*held, gate.signal(reading, true)), rank(*unheld, gate.signal(reading, false)));
+                (*held, *unheld) =
+                    (rank(*held, gate.signal(reading, true)), rank(*unheld, gate.signal(reading, false)));
             }
         }
     }

@@ -135,7 +135,9 @@ impl TextClauses {
                         // Each kind gets a loop of its own, with nothing left to decide inside it.
                         match binding {
                             Binding::Cell(cell) => batch.read_cells(index, cell, |value| value),
-                            Binding::CellOr(cell, absent) => batch.read_cells(index, cell, |value| Binding::or(value, absent)),
+                            Binding::CellOr(cell, absent) => {
+                                batch.read_cells(index, cell, |value| Binding::or(value, absent))
+                            }
                             _ => batch.read_column(index, |row| binding.read(row)),
                         }
                     }

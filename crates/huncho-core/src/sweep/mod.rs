@@ -109,13 +109,13 @@ impl Sweeper {
                     continue;
                 }
                 let outcome = lane(outcome);
-                let result = |signal| if signal == Signal::Fault { FAULT } else { outcome };
+                let result = |signal| if signal == Signal::FAULT { FAULT } else { outcome };
                 match (gate.signal(reading, false), gate.signal(reading, true)) {
-                    (Signal::Miss, Signal::Miss) => {}
-                    (Signal::Miss, held) => {
+                    (Signal::MISS, Signal::MISS) => {}
+                    (Signal::MISS, held) => {
                         self.holds.push(Hold { held: outcome, outcome: result(held) });
                         *if index < self.clause { &mut row.earlier_holds } else { &mut row.later_holds } += 1;
-                        row.may_fault |= held == Signal::Fault;
+                        row.may_fault |= held == Signal::FAULT;
                     }
                     (active, _) => {
                         row.otherwise = result(active);
