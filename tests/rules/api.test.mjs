@@ -138,6 +138,7 @@ test("a policy says what it holds and reads", () => {
     { ...loadSupervisor(NET + RULES, { defaultActions: false }) },
     {
       kind: "supervisor",
+      name: undefined,
       rules: ["back_off"],
       transitions: ["trip"],
       places: ["closed", "tripped"],

@@ -65,6 +65,11 @@ export class Frame implements Iterable<JournalRecord>, Disposable {
     return this.#held.reader;
   }
 
+  /** @internal */
+  get reread(): Reread {
+    return this.#reread;
+  }
+
   /** The whole record, read again from the journal. Fails if that has been rewritten. */
   at(index: number): JournalRecord | undefined {
     return itemAt(index, this.length, (at) => {

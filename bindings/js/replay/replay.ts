@@ -24,9 +24,9 @@ export interface FrameReplay<O extends string = string> extends ReplaySummary {
 }
 
 // A step is the core's `Step`: the outcome's number, then a bit for `changed`, then two for `via`.
-const outcomeNumber = (step: number): number => step >>> 3;
-const isChanged = (step: number): boolean => (step & 4) !== 0;
-const viaOf = (step: number): Via => VIAS[step & 3] as Via;
+export const outcomeNumber = (step: number): number => step >>> 3;
+export const isChanged = (step: number): boolean => (step & 4) !== 0;
+export const viaOf = (step: number): Via => VIAS[step & 3] as Via;
 
 /** The results of a replay on a frame. A row is built when it is asked for, and its `record` when that is read. */
 export class FrameResults<O extends string = string> implements Iterable<ReplayResult<O>> {
@@ -73,7 +73,8 @@ export class FrameResults<O extends string = string> implements Iterable<ReplayR
   }
 }
 
-function listResults(
+/** @internal */
+export function listResults(
   records: readonly JournalRecord[],
   indexes: Uint32Array,
   steps: Uint32Array,

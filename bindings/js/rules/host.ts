@@ -17,6 +17,8 @@ export interface Machine<State = unknown> {
 /** @internal The memory of one run. It is out of date while the run is the one in the machine. */
 export interface Seat {
   packed: Float64Array;
+  /** Whether it was started from a state. */
+  readonly resumed: boolean;
 }
 
 /** The most slots that a result or a packed run takes besides those of its rules and places. */
@@ -52,8 +54,8 @@ export class Host<M extends Machine> {
   }
 
   newSeat(state: unknown): Seat {
-    const seat = { packed: this.#fresh };
-    if (state !== undefined && state !== null) {
+    const seat = { packed: this.#fresh, resumed: state !== undefined && state !== null };
+    if (seat.resumed) {
       const json = JSON.stringify(state) ?? "null";
       this.seat(seat).restore(json);
     }

@@ -42,9 +42,8 @@ function load(text: string, options: SupervisorOptions, defaults: SupervisorOpti
   const { readFile = defaults.readFile, ...tuning } = options;
   const { policy, failure, cause } = readPolicy(text, readFile);
   try {
-    return new Supervisor(
-      new wasm.SupervisorMachine(text, JSON.stringify(tuning, refusingLosses), file, policy, failure),
-    );
+    const json = JSON.stringify(tuning, refusingLosses);
+    return new Supervisor(new wasm.SupervisorMachine(text, json, file, policy, failure), json);
   } catch (error) {
     if (cause && ConfigError.isInstance(error) && error.diagnostic?.code === "unreadable-file") error.cause = cause;
     throw error;

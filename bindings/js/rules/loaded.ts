@@ -13,6 +13,8 @@ export interface MetricCheckOptions {
  */
 export abstract class MetricPolicy implements Disposable {
   abstract readonly kind: "rules" | "protocol" | "supervisor";
+  /** The file's top-level `name`, which marks its records in a journal. */
+  readonly name: string | undefined;
   /** The names of its rules, in file order. */
   readonly rules: readonly string[];
   /** The names of its transitions, in file order. They may repeat. */
@@ -28,12 +30,18 @@ export abstract class MetricPolicy implements Disposable {
   /** @internal */
   constructor(host: Host<Machine>) {
     const { rules, transitions, places, metrics, readsLayers } = host.inventory;
+    this.name = host.inventory.name ?? undefined;
     this.rules = Object.freeze([...rules]);
     this.transitions = Object.freeze([...transitions]);
     this.places = Object.freeze([...places]);
     this.metrics = Object.freeze([...metrics]);
     this.readsLayers = readsLayers;
     this.#host = host;
+  }
+
+  /** @internal */
+  get host(): Host<Machine> {
+    return this.#host;
   }
 
   /** Finds what loads but cannot work as its author meant. */

@@ -52,6 +52,11 @@ export class ProtocolRun {
     return this.#host.seat(this.#seat).explain(...present);
   }
 
+  /** @internal */
+  get resumed(): boolean {
+    return this.#seat.resumed;
+  }
+
   /** What it remembers, as plain JSON for `start`. */
   state(): ProtocolState {
     return this.#host.seat(this.#seat).state();

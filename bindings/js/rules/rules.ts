@@ -74,6 +74,11 @@ export class RulesRun {
     return this.#host.seat(this.#seat).explain(...present, position, now);
   }
 
+  /** @internal */
+  get resumed(): boolean {
+    return this.#seat.resumed;
+  }
+
   /** What it remembers, as plain JSON for `start`. */
   state(): RulesState {
     return this.#host.seat(this.#seat).state();

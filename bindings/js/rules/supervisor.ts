@@ -34,13 +34,20 @@ export class Supervisor extends MetricPolicy {
   readonly #host: Host<wasm.SupervisorMachine>;
   readonly #actions: readonly Action[][];
   readonly #defaults: Action[][] = [];
+  readonly #tuning: string;
 
   /** @internal */
-  constructor(machine: wasm.SupervisorMachine) {
+  constructor(machine: wasm.SupervisorMachine, tuning: string) {
     const host = new Host(machine);
     super(host);
+    this.#tuning = tuning;
     this.#host = host;
     this.#actions = this.rules.map((_, rule) => machine.actions(rule));
+  }
+
+  /** @internal Its options, as JSON. */
+  get tuning(): string {
+    return this.#tuning;
   }
 
   /** A run of its own: fresh and NOMINAL, or continuing from what `state()` gave. */
@@ -102,6 +109,11 @@ export class SupervisorRun {
     checkTime(now);
     const present = this.#host.reader.present(metrics);
     return this.#host.seat(this.#seat).explain(...present, now, violated);
+  }
+
+  /** @internal */
+  get resumed(): boolean {
+    return this.#seat.resumed;
   }
 
   /** What it remembers, as plain JSON for `start`. */

@@ -27,7 +27,8 @@ export class DmnModel implements Disposable {
     this.decisions = core.names();
   }
 
-  get #core(): wasm.DmnCore {
+  /** @internal */
+  get core(): wasm.DmnCore {
     if (!this.#held) throw new ConfigError("the DMN model has been disposed; load it again");
     return this.#held;
   }
@@ -36,8 +37,8 @@ export class DmnModel implements Disposable {
     let found = this.#found.get(decision);
     if (!found) {
       if (typeof decision !== "string") throw new TypeError(`name a decision first, not ${described(decision)}`);
-      const position = this.#core.find(decision);
-      found = { position, paths: JSON.parse(this.#core.facts(position)) };
+      const position = this.core.find(decision);
+      found = { position, paths: JSON.parse(this.core.facts(position)) };
       this.#found.set(decision, found);
     }
     return found;
@@ -52,7 +53,7 @@ export class DmnModel implements Disposable {
   evaluate<Result = unknown>(decision: string, facts: object): Result {
     const { position, paths } = this.#find(decision);
     const byteCount = sendDmnFacts(facts, paths);
-    const json = this.#core.evaluate(position, paths.length, byteCount);
+    const json = this.core.evaluate(position, paths.length, byteCount);
     return json.includes('"$date"') ? JSON.parse(json, withDates) : JSON.parse(json);
   }
 
@@ -60,13 +61,13 @@ export class DmnModel implements Disposable {
   explain(decision: string, facts: object): DmnExplanation {
     const { position, paths } = this.#find(decision);
     const byteCount = sendDmnFacts(facts, paths);
-    return this.#core.explain(position, paths.length, byteCount);
+    return this.core.explain(position, paths.length, byteCount);
   }
 
   /** Gaps, overlaps and rules that never win in a decision's table. Columns count as independent. */
   check(decision: string, options: CheckOptions = {}): TableReport {
     const settled = { ...options };
-    return this.#core.check(this.#find(decision).position, settled);
+    return this.core.check(this.#find(decision).position, settled);
   }
 
   [Symbol.dispose](): void {

@@ -28,7 +28,7 @@ const MALFORMED = new Packed(FactTag.Malformed, 0);
 /** True for a `Date` of another realm too. */
 const isDate = (value: unknown): value is Date => value instanceof Date || classOf.call(value) === "[object Date]";
 
-const own = (holder: unknown, key: string): unknown =>
+export const own = (holder: unknown, key: string): unknown =>
   isObject(holder) && hasOwnKey.call(holder, key) ? holder[key] : undefined;
 
 function packed(value: unknown, packData: (data: unknown) => Packed): unknown {
@@ -103,7 +103,7 @@ export class FactReader {
 }
 
 /** In DMN a member that is not there is null, and that of a list is each item's. */
-const member = (holder: unknown, key: string): unknown =>
+export const member = (holder: unknown, key: string): unknown =>
   Array.isArray(holder) ? holder.map((item) => member(item, key)) : (own(holder, key) ?? null);
 
 /** As `FactReader.send`, for a DMN decision. */

@@ -60,6 +60,11 @@ impl Feed {
         })
     }
 
+    /// Starts again, after the reader has forgotten its records.
+    pub fn rewind(&mut self) {
+        self.cursor.rewind();
+    }
+
     /// The most records in a batch.
     pub fn capacity(&self) -> usize {
         self.batch.capacity()

@@ -53,6 +53,12 @@ impl JournalReader {
         Ok(self.0.end()?)
     }
 
+    /// Drops the records read so far.
+    #[wasm_bindgen(js_name = forgetRecords)]
+    pub fn forget_records(&mut self) {
+        self.0.forget_records();
+    }
+
     /// What has been read.
     pub fn contents(&self) -> Fallible<Ts<FrameContents>> {
         let frame = self.frame();

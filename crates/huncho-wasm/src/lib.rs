@@ -16,6 +16,7 @@ mod labels;
 mod memory;
 mod policy;
 mod policy_file;
+mod recording;
 mod replay;
 mod rules;
 mod selector;

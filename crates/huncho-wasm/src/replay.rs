@@ -27,6 +27,13 @@ impl ReplayFold {
         feed.stuck(self.0.push(&feed.batch, &feed.outcomes))
     }
 
+    /// Drops the rows so far.
+    #[wasm_bindgen(js_name = forgetRows)]
+    pub fn forget_rows(&mut self) {
+        self.0.indexes.clear();
+        self.0.steps.clear();
+    }
+
     /// The counts so far.
     pub fn summary(&self, feed: &Feed) -> Fallible<Ts<ReplaySummary>> {
         Ok(to_js_as_json(&self.0.summary(&feed.outcomes))?)

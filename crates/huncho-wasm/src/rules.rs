@@ -86,7 +86,7 @@ macro_rules! machine {
     ($class:ident, $run:ty, $state:ident) => {
         /// A loaded policy and one run of it.
         #[wasm_bindgen]
-        pub struct $class($run);
+        pub struct $class(pub(crate) $run);
 
         #[wasm_bindgen]
         impl $class {

@@ -3,6 +3,8 @@
 //! The facts of a call are in the slots, two numbers for each: a [`Tag`] and a payload. For text the payload is its
 //! start in the byte slots, and its length is added to the tag in units of [`TAGS`].
 
+use std::sync::Arc;
+
 use huncho_core::table::dmn::{Decision, DmnExplanation, Model};
 use huncho_core::table::{
     CheckOptions, DiffOptions, Facts, Number, Table, TableDefinition, TableDiff, TableExplanation, TableReport,
@@ -93,14 +95,14 @@ fn with_facts<T>(count: usize, byte_count: usize, read: impl FnOnce(&dyn Facts) 
 
 /// A loaded table.
 #[wasm_bindgen]
-pub struct TableCore(Table);
+pub struct TableCore(pub(crate) Arc<Table>);
 
 #[wasm_bindgen]
 impl TableCore {
     /// Loads `source`. Errors name `file`.
     #[wasm_bindgen(constructor)]
     pub fn new(source: &str, file: Option<String>) -> Fallible<Self> {
-        Ok(Self(in_file(Table::load(source), file)?))
+        Ok(Self(in_file(Table::load(source), file)?.into()))
     }
 
     /// What the file says.
@@ -145,14 +147,14 @@ impl TableCore {
 
 /// A loaded DMN model. Decisions are named by their positions.
 #[wasm_bindgen]
-pub struct DmnCore(Model);
+pub struct DmnCore(pub(crate) Arc<Model>);
 
 #[wasm_bindgen]
 impl DmnCore {
     /// Loads `source`. Errors name `file`.
     #[wasm_bindgen(constructor)]
     pub fn new(source: &str, file: Option<String>) -> Fallible<Self> {
-        Ok(Self(in_file(Model::load(source), file)?))
+        Ok(Self(in_file(Model::load(source), file)?.into()))
     }
 
     /// The names of the decisions.

@@ -64,6 +64,11 @@ pub(super) fn regime(document: &Document, name: Located<&str>) -> Result<Regime>
     name.parse().map_err(|error: Error| error.with_kind(ErrorKind::Config).at(document.location(name.id)))
 }
 
+/// The top-level `name`. Other tools' files have one too, so anything but text is ignored.
+pub(super) fn title(document: &Document) -> Option<String> {
+    document.root().get("name")?.as_str().filter(|name| !name.is_empty()).map(Into::into)
+}
+
 /// How a message names an item of a list: by its `name` if it has one, or else by its position.
 pub(super) fn label(noun: &str, item: Node, index: usize) -> String {
     match item.get("name").and_then(Node::as_str) {

@@ -27,6 +27,8 @@ impl Kind {
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Inventory {
+    /// The file's top-level `name`, which marks its records in a journal.
+    pub name: Option<String>,
     /// The rules, in file order.
     pub rules: Vec<String>,
     /// The transitions, in file order. Names may repeat.

@@ -108,7 +108,7 @@ impl Rules {
         let source = Source::new(text, file);
         let rules = Document::parse(text).and_then(|document| {
             let RulesFile { rules } = document.root().read()?;
-            Self::from_list(&document, rules, &source, metrics)
+            Ok(Self { name: fields::title(&document), ..Self::from_list(&document, rules, &source, metrics)? })
         });
         rules.map_err(|error| source.claim(error))
     }

@@ -76,6 +76,7 @@ impl Rule {
 /// A loaded list of rules.
 #[derive(Debug, Default)]
 pub struct Rules {
+    name: Option<String>,
     rules: Vec<Rule>,
     index: Index,
     metrics: Names,
@@ -92,7 +93,7 @@ impl Rules {
     }
 
     fn new(rules: Vec<Rule>, metrics: Names, source: Source) -> Self {
-        Self { index: Index::new(&rules, metrics.list().len()), rules, metrics, source }
+        Self { name: None, index: Index::new(&rules, metrics.list().len()), rules, metrics, source }
     }
 
     /// A run in which no rule has fired.
@@ -103,10 +104,16 @@ impl Rules {
     /// Its rules and the metrics that they read.
     pub fn inventory(&self) -> Inventory {
         Inventory {
+            name: self.name.clone(),
             rules: self.rules.iter().map(|rule| rule.name.clone()).collect(),
             metrics: self.metrics.list().to_vec(),
             ..Inventory::default()
         }
+    }
+
+    /// How many rules it has.
+    pub fn rule_count(&self) -> usize {
+        self.rules.len()
     }
 
     /// The actions of the rule at a position.

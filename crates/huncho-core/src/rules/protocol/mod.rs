@@ -59,6 +59,7 @@ struct Transition {
 /// ```
 #[derive(Debug, Default)]
 pub struct Protocol {
+    name: Option<String>,
     place_names: Names,
     places: Vec<Place>,
     transitions: Vec<Transition>,
@@ -77,7 +78,8 @@ impl Protocol {
     pub fn load(text: &str) -> Result<Arc<Self>> {
         let document = Document::parse(text)?;
         let ProtocolFile { protocol_net } = document.root().read()?;
-        Self::from_net(&document, protocol_net, &Source::new(text, None), &mut Names::default()).map(Arc::new)
+        let net = Self::from_net(&document, protocol_net, &Source::new(text, None), &mut Names::default())?;
+        Ok(Arc::new(Self { name: super::fields::title(&document), ..net }))
     }
 
     /// A run with the initial tokens.
@@ -88,6 +90,7 @@ impl Protocol {
     /// Its places and transitions, and the metrics that its guards read.
     pub fn inventory(&self) -> Inventory {
         Inventory {
+            name: self.name.clone(),
             transitions: self.transitions.iter().map(|transition| transition.name.clone()).collect(),
             places: self.place_names.list().to_vec(),
             metrics: self.metrics.list().to_vec(),

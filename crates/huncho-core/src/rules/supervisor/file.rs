@@ -97,6 +97,7 @@ impl Supervisor {
         };
         let usual_cooldown = if net.is_some() { 0 } else { COOLDOWN_STEPS_WITHOUT_NET };
         Ok(Self {
+            name: fields::title(&document),
             net: Arc::new(net.unwrap_or_default()),
             rules: Arc::new(rules),
             proposer,

@@ -41,6 +41,7 @@ enum Proposer {
 /// ```
 #[derive(Debug)]
 pub struct Supervisor {
+    name: Option<String>,
     /// Empty when the file has none, as is `rules`.
     net: Arc<Protocol>,
     rules: Arc<Rules>,
@@ -75,6 +76,7 @@ impl Supervisor {
     /// Its rules, places and transitions, and the metrics that it reads.
     pub fn inventory(&self) -> Inventory {
         Inventory {
+            name: self.name.clone(),
             rules: self.rules.inventory().rules,
             metrics: self.metrics.list().to_vec(),
             reads_layers: self.reads_layers(),

@@ -1,0 +1,102 @@
+// Loads a file of any kind.
+import { builtin } from "../builtins.js";
+import { ConfigError, HunchoError } from "../errors.js";
+import type { FileKind } from "../generated/huncho.js";
+import type { Huncho } from "../huncho/huncho.js";
+import { absolute, type Path } from "../journal/pieces.js";
+import type { Questions, State } from "../model/types.js";
+import { loadPolicy } from "../policy/file.js";
+import type { Policy } from "../policy/policy.js";
+import { checkText } from "../rules/input.js";
+import { loadSupervisor, type SupervisorOptions } from "../rules/load.js";
+import { loadProtocol, type Protocol } from "../rules/protocol.js";
+import { loadRules, type Rules } from "../rules/rules.js";
+import type { Supervisor } from "../rules/supervisor.js";
+import { type DmnModel, loadDmn } from "../tables/dmn.js";
+import { loadTable, type Table } from "../tables/table.js";
+import { wasm } from "../wasm/index.js";
+import { withoutModel } from "./subject.js";
+
+/** A file, loaded as the `kind` that it is. `replay` takes the `policy` of any of them. */
+export type Loaded =
+  | {
+      readonly kind: "policy";
+      readonly policy: Policy<unknown>;
+      /** If the file has questions: a huncho for `sweep`, which has no model to decide with. */
+      readonly huncho: Huncho<State, Questions, string> | undefined;
+    }
+  | { readonly kind: "table"; readonly policy: Table }
+  | { readonly kind: "dmn"; readonly policy: DmnModel }
+  | { readonly kind: "rules"; readonly policy: Rules }
+  | { readonly kind: "protocol"; readonly policy: Protocol }
+  | { readonly kind: "supervisor"; readonly policy: Supervisor };
+
+export interface LoadAnyOptions {
+  /** The name of the file, for errors. */
+  readonly file?: string | undefined;
+  /** Overrides what the content says, as to load a rules file or a net as a supervisor. */
+  readonly kind?: FileKind | undefined;
+  /** Used if it is a supervisor. */
+  readonly supervisor?: SupervisorOptions | undefined;
+}
+
+function loadAs(kind: FileKind, text: string, supervisor: SupervisorOptions | undefined): Loaded {
+  switch (kind) {
+    case "policy": {
+      const policy = loadPolicy(text);
+      return { kind, policy, huncho: policy.questions && withoutModel(policy) };
+    }
+    case "table":
+      return { kind, policy: loadTable(text) };
+    case "dmn":
+      return { kind, policy: loadDmn(text) };
+    case "rules":
+      return { kind, policy: loadRules(text) };
+    case "protocol":
+      return { kind, policy: loadProtocol(text) };
+    case "supervisor":
+      return { kind, policy: loadSupervisor(text, supervisor) };
+    default:
+      throw new ConfigError(
+        `${JSON.stringify(kind)} is no kind; use policy, table, dmn, rules, protocol or supervisor`,
+      );
+  }
+}
+
+/** Loads the text of a policy file, a table, a DMN model, rules, a net or a supervisor, whichever it is. */
+export function loadAny(text: string, { file, kind, supervisor }: LoadAnyOptions = {}): Loaded {
+  checkText("loadAny", text);
+  try {
+    return loadAs(kind ?? wasm.fileKind(text), text, supervisor);
+  } catch (error) {
+    if (file !== undefined && error instanceof HunchoError && error.diagnostic && !error.diagnostic.file) {
+      error.diagnostic.file = file;
+      error.message = `${file}: ${error.message}`;
+    }
+    throw error;
+  }
+}
+
+/** @internal */
+export function readText(path: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(builtin("node:fs").readFileSync(path));
+  } catch (cause) {
+    const fixes: Record<string, string> = {
+      ENOENT: "there is no such file; check the path",
+      EISDIR: "it is a folder; name a file in it",
+      ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8; save it as that",
+    };
+    const { code = "", message } = cause as NodeJS.ErrnoException;
+    throw new ConfigError(`cannot read ${path}: ${fixes[code] ?? message}`, { cause });
+  }
+}
+
+/** As `loadAny`, from a path. A supervisor's `policy` is found relative to it. */
+export function loadAnyFile(path: Path, options: LoadAnyOptions = {}): Loaded {
+  const { dirname, resolve } = builtin("node:path");
+  const whole = absolute(path);
+  const file = typeof path === "string" ? path : whole;
+  const readFile = (policy: string): string => readText(resolve(dirname(whole), policy));
+  return loadAny(readText(file), { file, ...options, supervisor: { readFile, ...options.supervisor } });
+}

@@ -1,0 +1,126 @@
+import type { Recording } from "../generated/huncho.js";
+import { sha256Now } from "../hash.js";
+import { REGIMES, regimePosition } from "../rules/input.js";
+import type { ProtocolRun } from "../rules/protocol.js";
+import type { RulesInput, RulesRun } from "../rules/rules.js";
+import type { SupervisorInput, SupervisorRun } from "../rules/supervisor.js";
+import { isObject, setOwn } from "../values.js";
+import { checkedKey, fault, type RecorderOptions, store } from "./log.js";
+import { encoded } from "./values.js";
+
+export type AnyRun = RulesRun | ProtocolRun | SupervisorRun;
+
+export interface RunRecorderOptions extends RecorderOptions {
+  /** What the run watches, such as a tenant. Replay follows a key across restarts. By default, the run's own id. */
+  readonly key?: string | undefined;
+}
+
+/** The room that the state may take in a journal for each step. One this small is in every record. */
+const STATE_BYTES_PER_STEP = 512;
+const HASH_DIGITS = 16;
+
+/** So that two recorders of one run write one thread of records. */
+const ids = new WeakMap<AnyRun, string>();
+
+interface Snapshot {
+  readonly json: string;
+  readonly hash: string;
+}
+
+/** A run whose steps are recorded. */
+export class RunRecorder<Run extends AnyRun> {
+  readonly run: Run;
+  readonly #options: RecorderOptions;
+  readonly #head: Pick<Recording, "huncho" | "kind" | "key">;
+  readonly #id: string;
+  /** The state after the last step that was recorded, unless that record was lost. */
+  #last: Snapshot | undefined;
+  #stepsSinceState = 0;
+  #mayBeFresh: boolean;
+
+  /** @internal */
+  constructor(run: Run, options: RecorderOptions, key: string | undefined) {
+    const { name = run.policy.name } = options;
+    if (name === undefined)
+      throw fault('the policy has no name; add a top-level "name:" to its file, or pass { name }');
+    this.run = run;
+    this.#options = options;
+    this.#mayBeFresh = !run.resumed && !ids.has(run);
+    this.#id = ids.get(run) ?? crypto.randomUUID();
+    ids.set(run, this.#id);
+    this.#head = { huncho: name, kind: run.policy.kind, key: checkedKey(key ?? this.#id) };
+  }
+
+  /**
+   * Takes the step at once, and resolves to its result when that is in the journal. If the journal fails, the step has
+   * still been taken.
+   */
+  async step(input: StepInput<Run>): Promise<ReturnType<Run["step"]>> {
+    const { policy } = this.run;
+    // Each value is read once, so that the record has just what the step saw.
+    const { regime, now, hardViolation, metrics } = (
+      policy.kind === "protocol" ? { metrics: input } : input
+    ) as RulesInput & SupervisorInput;
+    const [names, values] = policy.host.reader.present(metrics);
+    const seen = Object.fromEntries(names.map((name, at) => [name, values[at] as number]));
+    const given: Partial<Recording> = this.#kept(metrics, seen);
+
+    const before = this.#snapshot();
+    const step = policy.kind === "protocol" ? seen : { regime, now, hardViolation, metrics: seen };
+    const result = (this.run as { step(input: unknown): unknown }).step(step);
+    if (policy.kind === "rules") given.regime = REGIMES[regimePosition(regime)] as NonNullable<Recording["regime"]>;
+    if (policy.kind !== "protocol") given.now = now;
+    if (policy.kind === "supervisor" && hardViolation) given.hardViolation = true;
+    try {
+      await store(this.#options.journal, this.#head, { ...given, ...this.#thread(before) }, JSON.stringify(result));
+    } catch (error) {
+      this.#last = undefined;
+      throw error;
+    }
+    return result as ReturnType<Run["step"]>;
+  }
+
+  #snapshot(): Snapshot {
+    const json = JSON.stringify(this.run.state());
+    return json === this.#last?.json ? this.#last : { json, hash: sha256Now(json).slice(0, HASH_DIGITS) };
+  }
+
+  #kept(metrics: Record<string, unknown>, seen: Record<string, number>): Pick<Recording, "metrics" | "complete"> {
+    const [{ policy }, { keep = [] }] = [this.run, this.#options];
+    const names = new Set([...policy.metrics, ...Object.keys(seen), ...(keep === "all" ? Object.keys(metrics) : keep)]);
+    if (policy.readsLayers) {
+      let firstMissing = 0;
+      while (Object.hasOwn(seen, `R_${firstMissing}`)) firstMissing++;
+      names.add(`R_${firstMissing}`);
+    }
+    const kept: Record<string, unknown> = {};
+    for (const name of names) {
+      const holder = Object.hasOwn(seen, name) ? seen : metrics;
+      const value = isObject(holder) && Object.hasOwn(holder, name) ? holder[name] : undefined;
+      setOwn(kept, name, typeof value === "number" ? encoded(value) : null);
+    }
+    return { metrics: kept as NonNullable<Recording["metrics"]>, ...(keep === "all" && { complete: true }) };
+  }
+
+  /** What ties the step just taken to the one before it. */
+  #thread(before: Snapshot): Partial<Recording> {
+    const { policy } = this.run;
+    const thread: Partial<Recording> = { run: this.#id };
+    if (this.#mayBeFresh && before.json === JSON.stringify(policy.start().state())) thread.fresh = true;
+    this.#mayBeFresh = false;
+    if (before !== this.#last || ++this.#stepsSinceState * STATE_BYTES_PER_STEP >= before.json.length) {
+      this.#stepsSinceState = 0;
+      thread.start = JSON.parse(before.json);
+      if (policy.kind === "supervisor" && policy.tuning !== "{}") thread.options = JSON.parse(policy.tuning);
+    }
+    this.#last = this.#snapshot();
+    return { ...thread, from: before.hash, to: this.#last.hash };
+  }
+}
+
+/** What the run's own `step` takes. */
+export type StepInput<Run extends AnyRun> = Run extends RulesRun
+  ? RulesInput<object>
+  : Run extends SupervisorRun
+    ? SupervisorInput<object>
+    : object;

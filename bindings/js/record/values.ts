@@ -1,0 +1,52 @@
+// Writes facts and metrics as JSON that loses nothing. The core's `Recording` defines the tags.
+import { isObject, setOwn } from "../values.js";
+
+/** JSON readers stop at 128 levels. */
+const MAX_DEPTH = 100;
+const MISSING = { $missing: true };
+
+const isDate = (value: object): value is Date => Object.prototype.toString.call(value) === "[object Date]";
+
+const looksTagged = (keys: readonly string[]): boolean => keys.length === 1 && keys[0]?.startsWith("$") === true;
+
+function encodedDate(date: Date): unknown {
+  const year = date.getUTCFullYear();
+  return { $date: Number.isNaN(year) ? null : year >= 1 && year < 9999 ? date.toISOString() : date.getTime() };
+}
+
+/** A copy as plain JSON. `viaToJson` is for DMN, which reads an object as JSON gives it. */
+export function encoded(value: unknown, viaToJson = false, depth = 0): unknown {
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
+  if (typeof value === "number" && Number.isFinite(value)) return value;
+  if (typeof value === "number" || typeof value === "bigint") return { $number: String(value) };
+  if (typeof value !== "object") return { ...MISSING };
+  if (isDate(value)) return encodedDate(value);
+  if (depth === MAX_DEPTH)
+    throw new TypeError(`a fact is circular or nested more than ${MAX_DEPTH} deep; keep only the paths that you need`);
+  const { toJSON } = value as { toJSON?: unknown };
+  if (viaToJson && typeof toJSON === "function") return encoded(toJSON.call(value), true, depth + 1);
+  if (Array.isArray(value)) return Array.from(value, (item) => encoded(item ?? null, viaToJson, depth + 1));
+  const copy: Record<string, unknown> = {};
+  for (const [key, member] of Object.entries(value))
+    if (member !== undefined && typeof member !== "function") setOwn(copy, key, encoded(member, viaToJson, depth + 1));
+  return looksTagged(Object.keys(copy)) ? { $object: copy } : copy;
+}
+
+/** The reverse of `encoded`. */
+export function decoded(json: unknown): unknown {
+  if (Array.isArray(json)) return json.map(decoded);
+  if (!isObject(json)) return json;
+  const tag = looksTagged(Object.keys(json)) ? Object.keys(json)[0] : undefined;
+  if (tag === "$missing") return undefined;
+  if (tag === "$date") return new Date((json.$date as string | number | null) ?? Number.NaN);
+  if (tag === "$number") return /^-?\d+$/.test(String(json.$number)) ? BigInt(`${json.$number}`) : Number(json.$number);
+  const members = Object.entries(tag === "$object" ? (json.$object as object) : json);
+  return Object.fromEntries(members.map(([key, member]) => [key, decoded(member)]));
+}
+
+/** A path as a key of a record's `facts`. */
+export const keyOfPath = (path: readonly string[]): string =>
+  path.map((step) => step.replace(/[\\.]/g, "\\$&")).join(".");
+
+export const pathOfKey = (key: string): string[] =>
+  (key.match(/(?:\\.|[^\\.])+/gs) ?? [key]).map((step) => step.replace(/\\(.)/gs, "$1"));

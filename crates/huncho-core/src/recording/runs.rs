@@ -1,0 +1,205 @@
+//! Replays rules, nets and supervisors, carrying each run's state from one record to the next.
+
+use std::fmt::Debug;
+
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::record::{Fields, bad_record};
+use super::replayer::{Engine, Notes, Replayed};
+use super::tables::Started;
+use crate::Result;
+use crate::json::Token;
+use crate::rules::{Inventory, ProtocolRun, Regime, RulesRun, Run, SupervisorRun};
+
+/// How many runs may take turns under one key and each be followed.
+const RUNS_PER_KEY: usize = 8;
+const NO_STATE: &str = "the state before it is not known, as the record before it is absent or not replayable";
+
+/// The three kinds of run, as replay drives them.
+pub(super) trait Stepper: Debug {
+    fn inventory(&self) -> Inventory;
+    fn step(&mut self, record: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed>;
+    fn restore(&mut self, json: &str) -> Result<()>;
+    fn save(&self, numbers: &mut Vec<f64>);
+    fn load(&mut self, numbers: &[f64]);
+}
+
+/// The metrics of one step, with NaN for a missing one.
+#[derive(Debug, Default)]
+pub(super) struct Readings {
+    named: Vec<f64>,
+    layers: Vec<f64>,
+}
+
+/// Where a recorded run has got to in the replay.
+#[derive(Debug, Default)]
+struct Thread {
+    run: u64,
+    /// The hash of the recorded state, not of `state`.
+    to: u64,
+    state: Vec<f64>,
+}
+
+#[derive(Debug)]
+pub(super) struct Runs {
+    stepper: Box<dyn Stepper>,
+    inventory: Inventory,
+    fresh: Vec<f64>,
+    readings: Readings,
+    /// By key, the latest last.
+    threads: Vec<Vec<Thread>>,
+}
+
+/// None if it was missing.
+fn metric(source: &str, name: &str) -> Result<Option<f64>> {
+    let number = match source.as_bytes() {
+        b"null" => return Ok(None),
+        [b'{', ..] => Fields::of(source, name)?.text("$number").ok().and_then(|text| fast_float2::parse(text).ok()),
+        digits => fast_float2::parse(digits).ok(),
+    };
+    number.map(Some).ok_or_else(|| bad_record(name, "a number"))
+}
+
+impl Runs {
+    pub fn of(stepper: Box<dyn Stepper>) -> Started {
+        let (inventory, mut fresh) = (stepper.inventory(), Vec::new());
+        stepper.save(&mut fresh);
+        let rules = inventory.rules.iter().chain(&inventory.transitions).cloned().collect();
+        let reads = inventory.metrics.clone();
+        (Box::new(Self { stepper, inventory, fresh, readings: Readings::default(), threads: Vec::new() }), rules, reads)
+    }
+
+    /// Fills the readings, and names a metric that the record is silent on.
+    fn read(&mut self, record: &mut Fields, notes: &mut Notes) -> Result<Option<String>> {
+        let mut metrics = record.object("metrics")?;
+        let (complete, mut lacked) = (record.flag("complete"), None);
+        let mut read = |name: &str| {
+            let source = metrics.get(name);
+            if source.is_none() && !complete && lacked.is_none() {
+                lacked = Some(name.to_owned());
+            }
+            metric(source.unwrap_or("null"), name)
+        };
+        let Readings { named, layers } = &mut self.readings;
+        named.clear();
+        layers.clear();
+        for (position, name) in self.inventory.metrics.iter().enumerate() {
+            named.push(read(name)?.inspect(|_| notes.appeared.tick(position)).unwrap_or(f64::NAN));
+        }
+        if self.inventory.reads_layers {
+            while let Some(layer) = read(&format!("R_{}", layers.len()))? {
+                layers.push(layer);
+            }
+        }
+        Ok(lacked)
+    }
+}
+
+impl Engine for Runs {
+    fn replay(&mut self, record: &mut Fields, key: usize, notes: &mut Notes) -> Result<Replayed> {
+        let lacked = self.read(record, notes)?;
+        let [run, from, to] =
+            ["run", "from", "to"].map(|name| xxh3_64(record.get(name).unwrap_or_default().as_bytes()));
+        let fresh = record.flag("fresh");
+        self.threads.resize_with(self.threads.len().max(key + 1), Vec::new);
+        let Some(threads) = self.threads.get_mut(key) else { return Ok(Replayed::Lacking(NO_STATE.into())) };
+
+        // A new run that starts where one of the key's ended is that run, after a restart.
+        let own = threads.iter().position(|thread| thread.run == run);
+        let position = own.or_else(|| threads.iter().rposition(|thread| thread.to == from && !fresh));
+        let thread = position.map(|position| threads.remove(position));
+        if let Some(name) = lacked {
+            return Ok(Replayed::Lacking(format!("the metric {name:?} was not kept")));
+        }
+        // A step that did not follow on from the one before it must not in replay either.
+        match (&thread, record.get("start")) {
+            _ if fresh => self.stepper.load(&self.fresh),
+            (Some(thread), _) if thread.to == from => self.stepper.load(&thread.state),
+            (_, Some(start)) => {
+                if let Err(misfit) = self.stepper.restore(start) {
+                    return Ok(Replayed::Lacking(misfit.diagnostic().message.clone()));
+                }
+            }
+            (_, None) => return Ok(Replayed::Lacking(NO_STATE.into())),
+        }
+        let replayed = self.stepper.step(record, &self.readings, notes)?;
+
+        let mut state = thread.unwrap_or_default().state;
+        state.clear();
+        self.stepper.save(&mut state);
+        if threads.len() == RUNS_PER_KEY {
+            threads.remove(0);
+        }
+        threads.push(Thread { run, to, state });
+        Ok(replayed)
+    }
+}
+
+fn now(record: &mut Fields) -> f64 {
+    Token::from(record.get("now").unwrap_or_default()).number()
+}
+
+macro_rules! stateful {
+    () => {
+        fn inventory(&self) -> Inventory {
+            self.policy().inventory()
+        }
+
+        fn restore(&mut self, json: &str) -> Result<()> {
+            self.restore_json(json)
+        }
+
+        fn save(&self, numbers: &mut Vec<f64>) {
+            self.pack(numbers);
+        }
+
+        fn load(&mut self, numbers: &[f64]) {
+            self.unpack(numbers);
+        }
+    };
+}
+
+impl Stepper for RulesRun {
+    stateful!();
+
+    fn step(&mut self, record: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
+        let regime: Regime = String::from_utf8_lossy(&record.text("regime")?).parse()?;
+        self.step_values(regime, &metrics.named, now(record))?;
+        let fired = self.fired();
+        fired.iter().for_each(|&rule| notes.fired.tick(rule));
+        let actions = || json!(fired.iter().flat_map(|&rule| self.policy().actions(rule)).collect::<Vec<_>>());
+        Ok(Replayed::Decided(notes.outcome_by(fired, &actions), !fired.is_empty()))
+    }
+}
+
+/// Stands for no transition or no layer in the cause of an outcome.
+const NONE: usize = usize::MAX;
+
+impl Stepper for ProtocolRun {
+    stateful!();
+
+    fn step(&mut self, _: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
+        let step = self.step_values(&metrics.named);
+        step.fired.into_iter().for_each(|transition| notes.fired.tick(transition));
+        let name = step.fired.map(|transition| self.policy().transition_name(transition));
+        let result = || json!({ "regime": step.regime, "fired": name });
+        let outcome = notes.outcome_by(&[step.regime as usize, step.fired.unwrap_or(NONE)], &result);
+        Ok(Replayed::Decided(outcome, step.fired.is_some()))
+    }
+}
+
+impl Stepper for SupervisorRun {
+    stateful!();
+
+    fn step(&mut self, record: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
+        let step = self.step_values(&metrics.named, &metrics.layers, now(record), record.flag("hardViolation"))?;
+        let (fired, rule_count) = (self.rules().fired(), self.policy().rules().rule_count());
+        let transition = step.fired.map(|transition| rule_count + transition);
+        fired.iter().copied().chain(transition).for_each(|position| notes.fired.tick(position));
+        let name = step.fired.map(|transition| self.policy().net().transition_name(transition));
+        let result = || json!({ "regime": step.regime, "fired": name, "actions": self.actions(&step) });
+        let cause = [&[step.regime as usize, step.fired.unwrap_or(NONE), step.layer.unwrap_or(NONE)], fired].concat();
+        Ok(Replayed::Decided(notes.outcome_by(&cause, &result), step.fired.is_some() || !fired.is_empty()))
+    }
+}

@@ -1,0 +1,74 @@
+//! Replays tables and DMN decisions, which remember nothing.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::facts::{RecordedFacts, Wanted};
+use super::record::Fields;
+use super::replayer::{Engine, Notes, Replayed};
+use crate::Result;
+use crate::table::Table;
+use crate::table::dmn::Model;
+
+#[derive(Debug)]
+enum Decider {
+    Table(Arc<Table>),
+    Decision(Arc<Model>, usize),
+}
+
+#[derive(Debug)]
+pub(super) struct Tables {
+    decider: Decider,
+    wanted: Vec<Wanted>,
+}
+
+/// An engine, the names of its rules, and those of what it reads.
+pub(super) type Started = (Box<dyn Engine>, Vec<String>, Vec<String>);
+
+impl Tables {
+    pub fn of_table(table: Arc<Table>) -> Started {
+        let definition = table.definition();
+        let rules = (1..=definition.rules.len()).map(|number| format!("rule {number}")).collect();
+        Self::start(definition.facts.iter().map(Wanted::new).collect(), rules, Decider::Table(table))
+    }
+
+    pub fn of_decision(model: Arc<Model>, position: usize) -> Started {
+        let paths = model.decision_at(position).map(|decision| decision.facts()).unwrap_or_default();
+        Self::start(paths.into_iter().map(Wanted::new).collect(), Vec::new(), Decider::Decision(model, position))
+    }
+
+    fn start(wanted: Vec<Wanted>, rules: Vec<String>, decider: Decider) -> Started {
+        let reads = wanted.iter().map(Wanted::name).collect();
+        (Box::new(Self { decider, wanted }), rules, reads)
+    }
+
+    fn decide(&self, facts: &RecordedFacts, notes: &mut Notes) -> Result<Replayed> {
+        match &self.decider {
+            Decider::Table(table) => {
+                let (winner, table) = (table.select(facts)?, table.definition());
+                let rule = winner.and_then(|winner| table.rules.get(winner));
+                let verdict = || json!({ "outputs": rule.map(|rule| &rule.outputs).or(table.default.as_ref()) });
+                winner.into_iter().for_each(|winner| notes.fired.tick(winner));
+                Ok(Replayed::Decided(notes.outcome_by(winner.as_slice(), &verdict), winner.is_some()))
+            }
+            Decider::Decision(model, position) => {
+                let result = model.decision_at(*position).map(|decision| decision.evaluate_facts(facts)).transpose()?;
+                let result = result.map(|result| result.to_tagged_json()).unwrap_or_default();
+                Ok(Replayed::Decided(notes.outcome(&result), !result.is_null()))
+            }
+        }
+    }
+}
+
+impl Engine for Tables {
+    fn replay(&mut self, record: &mut Fields, _: usize, notes: &mut Notes) -> Result<Replayed> {
+        let facts = RecordedFacts::read(record, &self.wanted, matches!(self.decider, Decider::Decision(..)))?;
+        (0..self.wanted.len()).filter(|&slot| facts.has(slot)).for_each(|slot| notes.appeared.tick(slot));
+        let decided = self.decide(&facts, notes);
+        Ok(match facts.lacked().and_then(|slot| self.wanted.get(slot)) {
+            Some(fact) => Replayed::Lacking(format!("the fact {:?} was not kept", fact.name())),
+            None => decided.unwrap_or_else(Replayed::Failed),
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! Replay of tables, rules, nets and supervisors.
+
+use huncho_core::journal::RecordSpan;
+use huncho_core::recording::{self, RecordingKind, RecordingSummary, Replayer, Subject};
+use huncho_core::{Error, FileKind};
+use js_sys::Uint32Array;
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{from_js, to_js, to_js_as_json};
+use crate::fault::Fallible;
+use crate::journal::JournalReader;
+use crate::rules::{ProtocolMachine, RulesMachine, SupervisorMachine};
+use crate::slots::with_bytes;
+use crate::table::{DmnCore, TableCore};
+
+/// A replay under way. A machine must hold a run that has just been started.
+#[wasm_bindgen]
+pub struct RecordingFold(Replayer);
+
+#[wasm_bindgen]
+impl RecordingFold {
+    /// Starts a replay of a table.
+    #[wasm_bindgen(js_name = ofTable)]
+    pub fn of_table(name: &str, table: &TableCore) -> Self {
+        Self(Replayer::new(name, Subject::Table(table.0.clone())))
+    }
+
+    /// Starts a replay of a DMN decision.
+    #[wasm_bindgen(js_name = ofDecision)]
+    pub fn of_decision(name: &str, model: &DmnCore, position: usize) -> Self {
+        Self(Replayer::new(name, Subject::Decision(model.0.clone(), position)))
+    }
+
+    /// Starts a replay of rules.
+    #[wasm_bindgen(js_name = ofRules)]
+    pub fn of_rules(name: &str, machine: &RulesMachine) -> Self {
+        Self(Replayer::new(name, Subject::Rules(machine.0.clone())))
+    }
+
+    /// Starts a replay of a net.
+    #[wasm_bindgen(js_name = ofProtocol)]
+    pub fn of_protocol(name: &str, machine: &ProtocolMachine) -> Self {
+        Self(Replayer::new(name, Subject::Protocol(machine.0.clone())))
+    }
+
+    /// Starts a replay of a supervisor.
+    #[wasm_bindgen(js_name = ofSupervisor)]
+    pub fn of_supervisor(name: &str, machine: &SupervisorMachine) -> Self {
+        Self(Replayer::new(name, Subject::Supervisor(machine.0.clone())))
+    }
+
+    /// Replays the record of a list, whose JSON is in the byte slots.
+    pub fn push(&mut self, index: u32, length: usize) -> Fallible<()> {
+        let pushed = with_bytes(length, |bytes| self.0.push(index, str::from_utf8(bytes).unwrap_or_default()));
+        Ok(pushed.map_err(|error| error.within(format_args!("records[{index}]")))?)
+    }
+
+    /// Where the next records of a frame are.
+    #[wasm_bindgen(js_name = nextPiece)]
+    pub fn next_piece(&self, journal: &JournalReader) -> Fallible<Option<Ts<RecordSpan>>> {
+        Ok(self.0.next_piece(journal.frame()).as_ref().map(to_js).transpose()?)
+    }
+
+    /// Replays those, from the byte slots.
+    #[wasm_bindgen(js_name = pushPiece)]
+    pub fn push_piece(&mut self, journal: &JournalReader, length: usize) -> Fallible<()> {
+        Ok(with_bytes(length, |bytes| self.0.push_piece(journal.frame(), bytes))?)
+    }
+
+    /// Drops the rows so far, after the reader has forgotten its records.
+    pub fn rewind(&mut self) {
+        self.0.rewind();
+    }
+
+    /// The counts so far.
+    pub fn summary(&self) -> Fallible<Ts<RecordingSummary>> {
+        Ok(to_js_as_json(&self.0.summary())?)
+    }
+
+    /// The place of each record replayed.
+    pub fn indexes(&self) -> Uint32Array {
+        self.0.indexes.as_slice().into()
+    }
+
+    /// The `Step` of each record replayed.
+    pub fn steps(&self) -> Uint32Array {
+        self.0.steps.as_slice().into()
+    }
+
+    /// The outcomes, by their numbers.
+    pub fn outcomes(&self) -> Vec<String> {
+        self.0.outcomes()
+    }
+
+    /// One of them.
+    pub fn outcome(&self, number: u32) -> String {
+        self.0.outcome(number)
+    }
+}
+
+/// The outcome of a record, from the JSON of its result.
+#[wasm_bindgen(js_name = outcomeOf)]
+pub fn outcome_of(kind: Ts<RecordingKind>, result: &str) -> Fallible<String> {
+    let unreadable = |cause| Error::config("bad-result", format!("the result cannot be recorded: {cause}"));
+    Ok(recording::outcome_of(from_js(&kind, "kind")?, &serde_json::from_str(result).map_err(unreadable)?))
+}
+
+/// What a file is.
+#[wasm_bindgen(js_name = fileKind)]
+pub fn file_kind(source: &str) -> Fallible<Ts<FileKind>> {
+    Ok(to_js(&FileKind::of(source)?)?)
+}

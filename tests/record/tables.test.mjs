@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { inputOf, loadAny, loadDmn, loadTable, memoryJournal, recorder, replay } from "huncho-wasm";
+import { seeded } from "../support/random.mjs";
+import { DMN, FEES, formsOf, NET, ROUTE, RULES } from "./support.mjs";
+
+const parcel = (gross, tier = "basic") => ({ box: { gross, tare: 0.1, label: "secret" }, tier, coupon: "SPRING" });
+
+async function recorded(text, contexts, options) {
+  const journal = memoryJournal();
+  const table = recorder(loadTable(text), { journal, ...options });
+  for (const context of contexts) await table.evaluate(context);
+  return journal.records;
+}
+
+const tableOn = (expression, type, cell) => `id: t
+version: "1"
+hit_policy: FIRST
+inputs: [{ name: x, expression: ${JSON.stringify(expression)}, type: ${type} }]
+outputs: [{ name: hit, type: boolean }]
+rules: [{ when: { x: ${JSON.stringify(cell)} }, then: { hit: true } }]
+default: { hit: false }
+`;
+
+test("a call resolves once it is stored, and rejects if it cannot be", async () => {
+  let finish;
+  const slow = recorder(loadTable(FEES), { journal: { write: () => new Promise((resolve) => (finish = resolve)) } });
+  const call = slow.evaluate(parcel(5));
+  assert.equal(await Promise.race([call, new Promise((resolve) => setImmediate(resolve, "waiting"))]), "waiting");
+  finish();
+  assert.equal((await call).outputs.fee, "flat");
+  const broken = recorder(slow.table, { journal: { write: () => Promise.reject(new Error("disk full")) } });
+  await assert.rejects(broken.evaluate(parcel(5)), /disk full/);
+});
+
+test("plain calls and calls that fail store nothing", async () => {
+  const journal = memoryJournal();
+  const fees = recorder(loadTable(FEES), { journal });
+  fees.table.evaluate(parcel(5));
+  await assert.rejects(fees.evaluate({}), { name: "TableEvalError" });
+  assert.deepEqual(journal.records, []);
+});
+
+test("a record keeps only the facts that are read, unless asked for more", async () => {
+  const read = { "box.gross": 5, "box.tare": 0.1, tier: "basic" };
+  assert.deepEqual((await recorded(FEES, [parcel(5)]))[0].facts, read);
+  const [more] = await recorded(FEES, [parcel(5)], { keep: ["coupon", "box.color"] });
+  assert.deepEqual(more.facts, { ...read, coupon: "SPRING", "box.color": { $missing: true } });
+  assert.deepEqual(inputOf((await recorded(FEES, [parcel(5)], { keep: "all" }))[0]), parcel(5));
+});
+
+test("a new version shows what changes, and which rules never fire", async () => {
+  const records = await recorded(FEES, [parcel(0.5), parcel(1.5), parcel(5), parcel(5, "gold")]);
+  for (const form of formsOf(records)) {
+    assert.equal(replay(form, loadTable(FEES)).changed, 0);
+    const { results, ...summary } = replay(form, loadTable(FEES.replace("<= 1", "<= 2")));
+    assert.deepEqual([summary.n, summary.changed, summary.neverFired], [4, 1, ["rule 2"]]);
+    assert.deepEqual(summary.transitions["fee=flat"], { "fee=waived": 1, "fee=flat": 1 });
+    assert.deepEqual({ ...results.at(1) }, { record: records[1], outcome: "fee=waived", via: "enter", changed: true });
+  }
+});
+
+test("any change of an output is noticed, and moving rules or columns is none", async () => {
+  const giving = (then, outputs = "a, b") => `id: t
+version: "1"
+hit_policy: FIRST
+inputs: [{ name: x, expression: x, type: number }]
+outputs: [${outputs.split(", ").map((name) => `{ name: ${name}, type: string }`)}]
+rules: [{ when: {}, then: ${then} }]`;
+  const records = await recorded(giving("{ a: 1.0, b: [x, { c: true }] }"), [{ x: 1 }]);
+  const changed = (...table) => replay(records, loadTable(giving(...table))).changed;
+  assert.equal(changed("{ b: [x, { c: true }], a: 1 }", "b, a"), 0);
+  for (const then of [
+    '{ a: "1", b: [x, { c: true }] }',
+    '{ a: 1, b: [x, { c: "true" }] }',
+    '{ a: 1, b: ["x, {c=true}"] }',
+  ])
+    assert.equal(changed(then), 1, then);
+});
+
+test("a fact that was not kept is never guessed", async () => {
+  const byCoupon = loadTable(FEES.replace("expression: tier", "expression: coupon"));
+  for (const form of formsOf(await recorded(FEES, [parcel(1), parcel(2)]))) {
+    const { n, notReplayable, notReplayableReasons, neverAppeared, results } = replay(form, byCoupon);
+    assert.deepEqual([n, notReplayable, neverAppeared, results.length], [0, 2, ["coupon"], 0]);
+    assert.deepEqual(notReplayableReasons, [{ reason: 'the fact "coupon" was not kept', count: 2 }]);
+  }
+  for (const keep of [["coupon"], "all"])
+    assert.equal(replay(await recorded(FEES, [parcel(1)], { keep }), byCoupon).n, 1);
+});
+
+test("a call that would now throw counts as changed and as failed", async () => {
+  const records = await recorded(FEES, [parcel(5), parcel(0.5)]);
+  const { changed, failed, failedReasons, results } = replay(records, loadTable(FEES.replace(/default:.*/, "")));
+  assert.deepEqual([changed, failed, results[0].outcome], [1, 1, "(error)"]);
+  assert.match(failedReasons[0].reason, /no rule match/);
+});
+
+test("replay sees each value as the table does", async () => {
+  const values = [
+    ...[0.1, 1e21, -0, 2 ** 53 + 2, 5e-324, 12345678901234567890123n, Number.NaN, Number.NEGATIVE_INFINITY],
+    ...["2031-04-02", 'a"b\\', "é😀", "\ud800", "", true, null, undefined, [1], { $date: "2031-04-02T00:00:00Z" }],
+    ...["2031-04-02T23:59:59.999Z", "0000-01-01", 8e15, "nonsense"].map((time) => new Date(time)),
+  ];
+  const tables = [
+    tableOn("v.w", "number", "> 12345678901234567890122"),
+    tableOn("v.w + 0.2", "number", "0.3"),
+    tableOn("v.w", "string", '"é😀"'),
+    tableOn("v.w", "date", '>= date("2031-04-02")'),
+    tableOn("v.w", "boolean", "null"),
+  ].map((text) => loadTable(text));
+  const contexts = values.map((w) => ({ x: 1, v: { w } }));
+  for (const keep of [["v.w"], ["v"], "all"]) {
+    const records = await recorded(tableOn("x", "number", "1"), contexts, { keep });
+    for (const table of tables) {
+      const live = (context) => {
+        const { verdict } = table.explain(context);
+        return verdict ? `hit=${verdict.outputs.hit}` : "(error)";
+      };
+      for (const form of formsOf(records))
+        assert.deepEqual(
+          Array.from(replay(form, table).results, ({ outcome }) => outcome),
+          contexts.map(live),
+        );
+      assert.deepEqual(
+        records.map((record) => live(inputOf(record))),
+        contexts.map(live),
+      );
+    }
+  }
+});
+
+test("replaying a version gives what evaluating it gives", async () => {
+  const random = seeded(8);
+  const contexts = Array.from({ length: 300 }, () =>
+    parcel(random() ** 4 * 150, random.pick(["gold", "basic", "new"])),
+  );
+  const next = loadTable(FEES.replace("> 100", "> 20").replace('"gold"', '"new"'));
+  for (const form of formsOf(await recorded(FEES, contexts))) {
+    const outcomes = Array.from(replay(form, next).results, ({ outcome }) => outcome);
+    assert.deepEqual(
+      outcomes,
+      contexts.map((context) => `fee=${next.evaluate(context).outputs.fee}`),
+    );
+  }
+});
+
+test("a DMN decision is recorded under its name", async () => {
+  const journal = memoryJournal();
+  const pay = recorder(loadDmn(DMN), { journal });
+  assert.equal(await pay.evaluate("pay", { Staff: { monthly: 10.1, ssn: 1 } }), 121.2);
+  await pay.evaluate("Pay", { Staff: {} });
+  assert.deepEqual(journal.records[0].facts, { "Staff.monthly": 10.1 });
+  assert.deepEqual(replay(journal.records, pay.model).outcomes, { 121.2: 1, null: 1 });
+  assert.equal(replay(journal.records, loadDmn(DMN.replace("12 *", "13 *"))).changed, 1);
+});
+
+test("a file's kind follows from what it holds", () => {
+  const kinds = [ROUTE, FEES, `\ufeff${DMN}`, RULES, NET, RULES + NET].map((text) => loadAny(text).kind);
+  assert.deepEqual(kinds, ["policy", "table", "dmn", "rules", "protocol", "supervisor"]);
+  assert.equal(loadAny(RULES, { kind: "supervisor" }).policy.kind, "supervisor");
+  assert.throws(() => loadAny("a: 1", { file: "x.yaml" }), /^ConfigError: x.yaml: the file is no kind of policy/);
+});
