@@ -21,6 +21,8 @@ class Packed {
   ) {}
 }
 
+type Sendable = number | string | boolean | null | undefined | Packed;
+
 const SOME_LIST = new Packed(FactTag.Json, "[]");
 const SOME_OBJECT = new Packed(FactTag.Json, "{}");
 const MALFORMED = new Packed(FactTag.Malformed, 0);
@@ -31,7 +33,7 @@ const isDate = (value: unknown): value is Date => value instanceof Date || class
 export const own = (holder: unknown, key: string): unknown =>
   isObject(holder) && hasOwnKey.call(holder, key) ? holder[key] : undefined;
 
-function packed(value: unknown, packData: (data: unknown) => Packed): unknown {
+function packed(value: unknown, packData: (data: unknown) => Packed): Sendable {
   if (typeof value === "bigint") return new Packed(FactTag.Digits, String(value));
   if (value === null || value === undefined) return value;
   if (typeof value === "number" || typeof value === "string" || typeof value === "boolean") return value;
@@ -55,7 +57,7 @@ function whole(data: unknown): Packed {
 
 /** Reads a table's paths, each shared step once. */
 export class FactReader {
-  /** For each step, its key and where its holder is. The facts come first in a result, then holders, then the context. */
+  /** For each step, its key and where its holder is. Among the values read, the facts come first, then the context, then the holders. */
   readonly #keys: string[] = [];
   readonly #holders: number[] = [];
   readonly #targets: number[] = [];
@@ -98,7 +100,7 @@ export class FactReader {
       const isPlain = target > count || typeof value === "number" || typeof value === "string";
       values[target] = isPlain ? value : packed(value, opaque);
     }
-    return send(values, count);
+    return send(values as Sendable[], count);
   }
 }
 
@@ -117,12 +119,12 @@ export function sendDmnFacts(context: unknown, paths: readonly (readonly string[
   return send(values, values.length);
 }
 
-function send(values: readonly unknown[], count: number): number {
+function send(values: readonly Sendable[], count: number): number {
   let room = 0;
   for (let slot = 0; slot < count; slot++) {
     const value = values[slot];
-    if (typeof value === "string") room += value.length;
-    else if (value instanceof Packed && typeof value.payload === "string") room += value.payload.length;
+    const text = typeof value === "object" ? value?.payload : value;
+    if (typeof text === "string") room += text.length;
   }
   // Either may grow the memory, which would empty a view that the other had given.
   numberSlots(2 * count);
@@ -139,7 +141,7 @@ function send(values: readonly unknown[], count: number): number {
     }
     let tag: number = FactTag.Text;
     if (typeof value !== "string") {
-      if (value instanceof Packed) ({ tag, payload: value } = value);
+      if (typeof value === "object" && value !== null) ({ tag, payload: value } = value);
       else tag = value === null ? FactTag.Null : value === undefined ? FactTag.Missing : FactTag.Boolean;
     }
     if (typeof value === "string") {

@@ -26,7 +26,7 @@ export type Explained<Outputs = AnyOutputs> = Omit<TableExplanation, "verdict"> 
 /** Spelt out, as a test for a fixed key costs next to nothing. */
 function reservedKey(context: unknown): string | undefined {
   if (!isObject(context) || !("true" in context || "false" in context || "null" in context)) return undefined;
-  return ["true", "false", "null"].find((key) => Object.hasOwn(context, key));
+  return ["true", "false", "null"].find((key) => Object.hasOwn(context, key) && context[key] !== undefined);
 }
 
 /**

@@ -25,37 +25,48 @@ const KEYWORDS: [&str; 17] = [
 
 /// The names that a DMN model declares. They may hold spaces and punctuation, so the lexer has to know them.
 #[derive(Debug, Clone, Default)]
-pub struct Names(Vec<String>);
+pub struct Names {
+    /// Each name with single spaces, in order.
+    spaced: Vec<String>,
+    /// As declared, where that differs.
+    declared: foldhash::HashMap<String, String>,
+}
 
 impl Names {
     /// Gathers `names`.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        let names = names.into_iter().filter(|name| name.contains(char::is_alphabetic));
-        let mut names: Vec<String> = names.map(str::to_owned).collect();
-        names.sort_unstable();
-        names.dedup();
-        Self(names)
+        let mut gathered = Self::default();
+        for name in names.into_iter().filter(|name| name.contains(char::is_alphabetic)) {
+            let spaced = single_spaced(name);
+            if spaced != name {
+                gathered.declared.insert(spaced.clone(), name.to_owned());
+            }
+            gathered.spaced.push(spaced);
+        }
+        gathered.spaced.sort_unstable();
+        gathered
     }
 
-    /// The longest name with which `text` starts, and the bytes that it takes there.
+    /// The longest name with which `text` starts, where any white space stands for any other, and its bytes there.
     fn longest(&self, text: &str) -> Option<(&str, usize)> {
-        let word = text.split(|c| !is_dmn_name_part(c)).next().filter(|word| !word.is_empty())?;
-        let from = self.0.partition_point(|name| name.as_str() < word);
-        let candidates = self.0.iter().skip(from).take_while(|name| name.starts_with(word));
-        candidates.filter_map(|name| Some((name.as_str(), length_in(text, name)?))).max_by_key(|&(_, length)| length)
+        let (mut rest, mut read, mut longest) = (text, String::new(), None);
+        while let Some(next) = rest.chars().next() {
+            read.push(if next.is_whitespace() { ' ' } else { next });
+            rest = if next.is_whitespace() { rest.trim_start() } else { rest.get(next.len_utf8()..)? };
+            match self.spaced.get(self.spaced.partition_point(|name| *name < read)) {
+                Some(name) if *name == read && !rest.starts_with(is_dmn_name_part) => {
+                    longest = Some((self.declared.get(name).unwrap_or(name).as_str(), text.len() - rest.len()));
+                }
+                Some(name) if name.starts_with(&read) => {}
+                _ => break,
+            }
+        }
+        longest
     }
 }
 
-/// The bytes that `name` takes at the start of `text`, where any white space stands for any other.
-fn length_in(text: &str, name: &str) -> Option<usize> {
-    let mut rest = text;
-    for (position, word) in name.split_whitespace().enumerate() {
-        if position > 0 {
-            rest = rest.strip_prefix(char::is_whitespace)?.trim_start();
-        }
-        rest = rest.strip_prefix(word)?;
-    }
-    (!rest.starts_with(is_dmn_name_part)).then_some(text.len() - rest.len())
+fn single_spaced(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn is_dmn_name_part(c: char) -> bool {
@@ -181,7 +192,7 @@ impl<'a> Lexer<'a> {
                 self.take(length);
                 Some(name.to_owned())
             }
-            _ => (words > 0).then(|| self.take(words).split_whitespace().collect::<Vec<_>>().join(" ")),
+            _ => (words > 0).then(|| single_spaced(self.take(words))),
         }
     }
 

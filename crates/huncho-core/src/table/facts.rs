@@ -39,9 +39,12 @@ pub trait Facts {
     /// The fact in `slot`.
     fn value(&self, slot: usize) -> Result<Value<'_>, Unreadable>;
 
-    /// The nearest float if the fact is a number, else NaN.
+    /// The float whose shortest text the fact is, or NaN if there is none.
     fn float(&self, slot: usize) -> f64 {
-        if let Ok(Value::Number(number)) = self.value(slot) { number.to_f64() } else { f64::NAN }
+        match self.value(slot) {
+            Ok(Value::Number(number)) if number.is_float() => number.to_f64(),
+            _ => f64::NAN,
+        }
     }
 }
 

@@ -37,6 +37,7 @@ mod feel;
 mod file;
 mod grid;
 mod load;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod verdict;

@@ -12,6 +12,7 @@ use super::{ByInput, DEFAULT_BUDGET, MAX_FINDINGS, MIXED_DATES, OUT_OF_BUDGET, T
 use crate::table::Table;
 use crate::table::facts::Paths;
 use crate::table::grid::{Failure, Grid, Outcome, Policy, rule_list};
+use crate::table::sorting::sorted;
 use crate::{Diagnostic, Location};
 
 const ASSUMPTION: &str = "Columns are treated as independent, so an example may be one that no facts produce. \
@@ -101,6 +102,7 @@ impl Grid {
             source,
             agree,
             seeks_gaps: (options.ignore_default || !has_default) && self.policy != Policy::All,
+            gaps: Vec::new(),
             winners: vec![false; self.rules.len()],
             faulty: HashSet::default(),
             overlaps: HashSet::default(),
@@ -108,6 +110,7 @@ impl Grid {
             findings: Vec::new(),
         };
         let finished = Search::run(&space, &mut checker, options.budget.unwrap_or(DEFAULT_BUDGET));
+        checker.report_gaps();
         if finished && space.is_total() {
             checker.report_unreachable();
         }
@@ -123,6 +126,7 @@ struct Checker<'s> {
     source: &'s str,
     agree: &'s dyn Fn(usize, usize) -> bool,
     seeks_gaps: bool,
+    gaps: Vec<((), Region)>,
     winners: Vec<bool>,
     faulty: HashSet<usize>,
     overlaps: HashSet<[usize; 2]>,
@@ -141,8 +145,8 @@ impl Checker<'_> {
     }
 
     fn is_new_overlap(&self, first: usize, second: usize) -> bool {
-        !self.overlaps.contains(&[first, second])
-            && !(self.grid.policy == Policy::Agreeing && (self.agree)(first, second))
+        let harmless = self.grid.policy == Policy::Agreeing && (self.agree)(first, second);
+        !harmless && !self.overlaps.contains(&[first, second])
     }
 
     /// `describe` is given the region in words.
@@ -168,6 +172,15 @@ impl Checker<'_> {
             example: region.and_then(|it| self.space.example(it)).map(|example| self.space.values(&example)),
             region: cells,
         });
+    }
+
+    fn report_gaps(&mut self) {
+        let owner = &self.grid.owner;
+        for ((), region) in std::mem::take(&mut self.gaps) {
+            self.report(GAP, &[], Some(&region), &|place| {
+                Diagnostic::error(GAP, format!("{owner}: no rule matches {place}")).help("add a rule or a default")
+            });
+        }
     }
 
     /// Returns the steps taken.
@@ -197,9 +210,9 @@ impl Checker<'_> {
     fn report_unreachable(&mut self) {
         let (space, owner) = (self.space, &self.grid.owner);
         let losers = space.shapes.iter().enumerate().filter(|(_, shape)| self.winners.get(shape.rule) == Some(&false));
-        let mut losers: Vec<(usize, usize)> = losers.map(|(number, shape)| (shape.rule, number)).collect();
-        losers.sort_unstable();
-        for (rule, shape) in losers.into_iter().take(MAX_FINDINGS + 1) {
+        let losers: Vec<(usize, usize)> = losers.map(|(number, shape)| (shape.rule, number)).collect();
+
+        for (rule, shape) in sorted(&losers).into_iter().take(MAX_FINDINGS + 1) {
             let region = self.matched_by(shape);
             let there = space.example(&region).zip(space.sides.first()).map(|(example, side)| side.select(&example));
             let others: Vec<usize> = match &there {
@@ -249,7 +262,7 @@ impl Inquiry for Checker<'_> {
             live.len() > FEW_RULES || later.any(|second| self.is_new_overlap(self.rule_of(first), self.rule_of(second)))
         };
         let seeks_overlaps = matches!(self.grid.policy, Policy::Unique | Policy::Agreeing) && !self.is_full(OVERLAP);
-        let seeks_gaps = self.seeks_gaps && sure == 0 && !self.is_full(GAP);
+        let seeks_gaps = self.seeks_gaps && sure == 0 && self.gaps.len() <= MAX_FINDINGS;
         (live.iter().find(may_newly_win))
             .or_else(|| live.iter().find(may_newly_fail))
             .or_else(|| live.iter().enumerate().take_while(|_| seeks_overlaps).find(may_newly_overlap).map(|it| it.1))
@@ -262,11 +275,11 @@ impl Inquiry for Checker<'_> {
         let selected = space.example(region).zip(space.sides.first()).map(|(it, side)| Side::select(side, &it));
         ControlFlow::Continue(match selected {
             Some(Ok(hits)) if hits.is_empty() && self.seeks_gaps => {
-                self.report(GAP, &[], Some(region), &|place| {
-                    Diagnostic::error(GAP, format!("{}: no rule matches {place}", grid.owner))
-                        .help("add a rule or a default")
-                });
-                0
+                if self.gaps.len() > MAX_FINDINGS {
+                    0
+                } else {
+                    region.gather((), &mut self.gaps)
+                }
             }
             Some(Ok(hits)) => {
                 for &rule in &hits {

@@ -13,6 +13,7 @@ use crate::diagnostic::excerpt;
 use crate::expression::Grammar;
 use crate::table::feel::{Compiler, Term};
 use crate::table::grid::{Failure, Hits, Policy};
+use crate::table::sorting::sorted;
 use crate::table::{Outputs, Table, TableInput, TableVerdict};
 use crate::{Error, ErrorKind, Result};
 
@@ -144,18 +145,27 @@ fn differences(versions: &[Version; 2], reach: Reach, budget: u64) -> TableDiffe
     let signatures = space.shapes.iter().enumerate().map(|(number, shape)| {
         let mut profiles = shape.profiles.clone();
         if !space.cells(number).any(|profile| profile.can_fault) {
-            profiles.sort_unstable();
+            profiles = sorted(&profiles);
         }
         profiles.extend(versions.get(shape.side).and_then(|version| version.outputs.get(shape.rule)));
         let next = known.len();
         *known.entry(profiles).or_insert(next)
     });
-    let mut comparer =
-        Comparer { space: &space, versions, reach, signatures: signatures.collect(), found: Vec::new(), full: false };
+    let mut comparer = Comparer { space: &space, versions, reach, signatures: signatures.collect(), found: Vec::new() };
     let finished = Search::run(&space, &mut comparer, budget);
-    let reasons = [(comparer.full, TOO_MANY), (!finished, OUT_OF_BUDGET), (!space.is_total(), MIXED_DATES)];
+    let reasons =
+        [(comparer.found.len() > MAX_FINDINGS, TOO_MANY), (!finished, OUT_OF_BUDGET), (!space.is_total(), MIXED_DATES)];
     let reason = reasons.into_iter().find(|it| it.0).map(|it| it.1);
-    TableDifferences { complete: reason.is_none(), reason, differences: comparer.found }
+    let differences = comparer.found.into_iter().take(MAX_FINDINGS).filter_map(|([before, after], region)| {
+        let (old, new) = (versions[0].result(before), versions[1].result(after));
+        Some(TableDifference {
+            example: space.values(&space.example(&region)?),
+            region: space.cells_of(&region),
+            old,
+            new,
+        })
+    });
+    TableDifferences { complete: reason.is_none(), reason, differences: differences.collect() }
 }
 
 struct Comparer<'s> {
@@ -164,8 +174,7 @@ struct Comparer<'s> {
     reach: Reach,
     /// For each shape, a number that it shares with those that do the same everywhere.
     signatures: Vec<usize>,
-    found: Vec<TableDifference>,
-    full: bool,
+    found: Vec<([Result<Hits, Failure>; 2], Region)>,
 }
 
 impl Inquiry for Comparer<'_> {
@@ -180,8 +189,7 @@ impl Inquiry for Comparer<'_> {
         let (mut before, mut after): (Vec<_>, Vec<_>) =
             live.iter().map(signed).partition(|it| it.1 < old.outputs.len());
         if policy == Policy::Unique {
-            before.sort_unstable();
-            after.sort_unstable();
+            (before, after) = (sorted(&before), sorted(&after));
         }
         while before.last().zip(after.last()).is_some_and(|(before, after)| before.0 == after.0) {
             before.pop();
@@ -204,16 +212,11 @@ impl Inquiry for Comparer<'_> {
             Err(Failure::Conflict(hits)) => hits.len(),
             _ => 0,
         };
-        let steps = cost(&before) + cost(&after);
+        let mut steps = cost(&before) + cost(&after);
         if old.outputs_of(&before) != new.outputs_of(&after) && (self.reach == Reach::Typed || !space.has_typed(region))
         {
-            self.full = self.found.len() == MAX_FINDINGS;
-            if self.full {
-                return ControlFlow::Break(());
-            }
-            let (region, example) = (space.cells_of(region), space.values(&example));
-            self.found.push(TableDifference { region, example, old: old.result(before), new: new.result(after) });
+            steps += region.gather([before, after], &mut self.found);
         }
-        ControlFlow::Continue(steps)
+        if self.found.len() > MAX_FINDINGS { ControlFlow::Break(()) } else { ControlFlow::Continue(steps) }
     }
 }

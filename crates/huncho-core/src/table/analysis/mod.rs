@@ -17,7 +17,7 @@ pub const DEFAULT_BUDGET: u64 = 40_000_000;
 /// The most findings of one kind, or differences, that are listed.
 pub const MAX_FINDINGS: usize = 200;
 
-const OUT_OF_BUDGET: &str = "the budget ran out; raise it, or split the table";
+const OUT_OF_BUDGET: &str = "the search is too large; raise the budget, or split the table";
 const TOO_MANY: &str = "there is more to report than is listed";
 const MIXED_DATES: &str = "a column compares both with dates and with strings or instants";
 

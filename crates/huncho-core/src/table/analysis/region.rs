@@ -7,9 +7,46 @@ use super::space::{Dimension, Point, Side, Space};
 use crate::diagnostic::excerpt;
 use crate::table::feel::{Kind, Scope, Value};
 use crate::table::grid::{Failure, Hits, Line};
+use crate::table::sorting::sorted_by;
 
 /// For each dimension, ranges of its points in order.
+#[derive(Clone)]
 pub struct Region(pub Vec<Vec<Range<usize>>>);
+
+impl Region {
+    /// The two as one box, if they differ in only one dimension. They must not overlap.
+    fn joined(&self, other: &Self) -> Option<Self> {
+        let mut differing = self.0.iter().zip(&other.0).enumerate().filter(|(_, (own, other))| own != other);
+        let (Some((dimension, (own, others))), None) = (differing.next(), differing.next()) else { return None };
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        for range in sorted_by(&[own.as_slice(), others].concat(), |a, b| a.start.cmp(&b.start)) {
+            extend(&mut ranges, range);
+        }
+        let mut joined = self.clone();
+        *joined.0.get_mut(dimension)? = ranges;
+        Some(joined)
+    }
+
+    /// Adds it to `found`, joined with those that have the same `key`, and returns the steps taken.
+    pub fn gather<K: PartialEq>(&self, key: K, found: &mut Vec<(K, Self)>) -> usize {
+        let mut region = self.clone();
+        while let Some((at, joined)) = (found.iter().enumerate().filter(|(_, it)| it.0 == key))
+            .find_map(|(at, it)| Some((at, it.1.joined(&region)?)))
+        {
+            found.remove(at);
+            region = joined;
+        }
+        let steps = found.len() + 4 * region.0.iter().map(Vec::len).sum::<usize>();
+        found.push((key, region));
+        steps
+    }
+}
+
+/// Adds a range that comes after all of `ranges`.
+pub fn extend(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
+    let start = ranges.pop_if(|last| last.end == range.start).map_or(range.start, |last| last.start);
+    ranges.push(start..range.end);
+}
 
 /// A value for each dimension.
 pub struct Example<'s>(Vec<&'s Value<'static>>);

@@ -5,14 +5,17 @@ use std::ops::{ControlFlow, Range};
 
 use indexmap::IndexMap;
 
-use super::region::Region;
-use super::space::{Profile, Space};
+use super::region::{Region, extend};
+use super::space::{Profile, Shape, Space};
 use crate::table::grid::{Outcome, Policy};
+use crate::table::sorting::{sorted, sorted_by};
 
 /// How many rules the parts of one split may hold before they are searched. Only those held together are merged.
 const BATCH: usize = 1 << 16;
+/// How many dimensions may be split in a row, which bounds the stack.
+const MAX_DEPTH: usize = 256;
 /// The steps that a region costs besides those for its rules.
-const REGION_STEPS: usize = 24;
+const REGION_STEPS: usize = 40;
 
 /// A rule that may match or fail somewhere in the current region.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,6 +53,7 @@ pub struct Search<'s> {
     inquiry: &'s mut dyn Inquiry,
     region: Region,
     is_split: Vec<bool>,
+    depth: usize,
     budget: u64,
 }
 
@@ -59,22 +63,25 @@ struct Fork {
     current: Option<Live>,
 }
 
+type Piece = (Range<usize>, Vec<Live>);
 type Parts = IndexMap<Vec<Live>, Vec<Range<usize>>, foldhash::fast::RandomState>;
 
 impl<'s> Search<'s> {
     /// Whether it covered the space within the budget, and without the inquiry stopping it.
     pub fn run(space: &'s Space<'s>, inquiry: &'s mut dyn Inquiry, budget: u64) -> bool {
         let is_split = vec![false; space.dimensions.len()];
-        let mut search = Self { space, inquiry, region: space.whole(), is_split, budget };
-        let live: Vec<Live> = (0..space.shapes.len()).filter_map(|shape| search.settled(shape, None)).collect();
-        let can_fault = live.iter().any(|it| it.can_fault);
-        let live = search.relevant(&mut live.into_iter(), can_fault).0;
+        let mut search = Self { space, inquiry, region: space.whole(), is_split, depth: 0, budget };
+        let all: Vec<Live> = (0..space.shapes.len()).filter_map(|shape| search.settled(shape, None)).collect();
+        let mut live = Vec::new();
+        for side in all.chunk_by(|a, b| search.side_of(a) == search.side_of(b)) {
+            search.keep_relevant(&mut side.iter().copied(), true, &mut live);
+        }
         search.explore(&live).is_continue()
     }
 
     fn spend(&mut self, steps: usize) -> ControlFlow<()> {
         self.budget = self.budget.saturating_sub(steps as u64);
-        if self.budget == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.budget == 0 || self.depth > MAX_DEPTH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// The cells that could still decide a rule, with their positions in it.
@@ -93,56 +100,118 @@ impl<'s> Search<'s> {
         (stop.is_none() || can_fault).then_some(Live { shape, stop, decided, can_fault })
     }
 
-    /// Leaves out the rules that an earlier one hides, and counts those looked at.
-    fn relevant(&self, rules: &mut dyn Iterator<Item = Live>, any_can_fault: bool) -> (Vec<Live>, usize) {
-        let (mut kept, mut seen) = (Vec::new(), 0);
-        // The side that is hidden from here on, and whether its faults are hidden too.
-        let mut hidden = None;
+    fn side_of(&self, live: &Live) -> usize {
+        self.space.shapes.get(live.shape).map_or(0, |shape| shape.side)
+    }
+
+    /// Adds to `kept` the rules of one side that no earlier one hides, and counts those looked at.
+    fn keep_relevant(&self, rules: &mut dyn Iterator<Item = Live>, any_can_fault: bool, kept: &mut Vec<Live>) -> usize {
+        let mut seen = 0;
+        // Once set, all that matters is a fault in a rule that is tested before this one.
+        let mut limit = None;
         for live in rules {
             seen += 1;
-            let side = self.space.shapes.get(live.shape).map_or(0, |shape| shape.side);
-            match hidden {
-                Some((it, true)) if it == side && side + 1 == self.space.sides.len() => break,
-                Some((it, wholly)) if it == side && (wholly || !live.can_fault) => continue,
-                _ => kept.push(live),
+            let Some(&Shape { side, rule, .. }) = self.space.shapes.get(live.shape) else { continue };
+            if limit.is_some_and(|limit| !live.can_fault || rule >= limit) {
+                continue;
             }
+            kept.push(live);
             match self.space.sides.get(side).map(|side| side.grid.policy) {
                 _ if !live.decided => {}
-                _ if live.can_fault => hidden = Some((side, true)),
-                Some(Policy::First) => hidden = Some((side, true)),
-                Some(Policy::Ranked) => hidden = Some((side, !any_can_fault)),
+                Some(Policy::Ranked) if live.can_fault => limit = Some(rule),
+                Some(Policy::Ranked) if any_can_fault => limit = Some(usize::MAX),
+                Some(Policy::Ranked | Policy::First) => break,
+                _ if live.can_fault => break,
                 _ => {}
             }
         }
-        (kept, seen)
+        seen
     }
 
     fn explore(&mut self, live: &[Live]) -> ControlFlow<()> {
         let Some(&undecided) = live.iter().find(|it| !it.decided) else {
             let steps = self.inquiry.visit(&self.region)?;
-            return self.spend(steps + REGION_STEPS + 4 * self.is_split.len());
+            return self.spend(steps + REGION_STEPS + 8 * self.is_split.len());
         };
         let Some(focus) = self.inquiry.focus(live) else { return ControlFlow::Continue(()) };
-        let dimension = self.dimension_for(if focus.decided { undecided } else { focus }, live);
-        let whole = self.region.0.get_mut(dimension).map(mem::take).unwrap_or_default();
-        self.split(dimension, whole.last().map_or(0, |range| range.end), live)?;
+        let focus = if focus.decided { undecided } else { focus };
+        let cells = live.iter().flat_map(|it| self.pending(it.shape, it.stop)).map(|cell| cell.1);
+        let mut testers = vec![Vec::new(); self.is_split.len()];
+        for profile in cells {
+            testers.get_mut(profile.dimension).into_iter().for_each(|testers| testers.push(profile));
+        }
+        self.spend(REGION_STEPS + testers.iter().map(|testers| 1 + testers.len()).sum::<usize>())?;
+
+        let pieces = self.clean_cuts(live, &testers);
+        let dimension = pieces.as_ref().map_or_else(|| self.dimension_for(focus, live.len(), &testers), |it| it.0);
+        let bounds = self.bounds(dimension);
+        self.depth += 1;
+        match pieces {
+            Some((_, pieces)) => {
+                pieces.into_iter().try_for_each(|(range, part)| self.enter(dimension, vec![range], &part))?
+            }
+            None => self.split(dimension, bounds.clone(), live)?,
+        }
+        self.depth -= 1;
         self.is_split.get_mut(dimension).into_iter().for_each(|split| *split = false);
-        self.region.0.get_mut(dimension).into_iter().for_each(|ranges| ranges.clone_from(&whole));
+        self.region.0.get_mut(dimension).into_iter().for_each(|ranges| *ranges = vec![bounds.clone()]);
         ControlFlow::Continue(())
     }
 
-    /// Of the dimensions that `focus` waits for, the one that most rules test. Where the order of cells matters, its first.
-    fn dimension_for(&self, focus: Live, live: &[Live]) -> usize {
-        let mut testers = vec![0; self.is_split.len()];
-        for (_, profile) in live.iter().filter(|_| !focus.can_fault).flat_map(|it| self.pending(it.shape, it.stop)) {
-            testers.get_mut(profile.dimension).into_iter().for_each(|count| *count -= 1);
+    fn enter(&mut self, dimension: usize, ranges: Vec<Range<usize>>, live: &[Live]) -> ControlFlow<()> {
+        if let Some(own) = self.region.0.get_mut(dimension) {
+            *own = ranges;
         }
-        let dimensions = self.pending(focus.shape, focus.stop).map(|(_, profile)| profile.dimension);
-        dimensions.min_by_key(|&dimension| testers.get(dimension)).unwrap_or_default()
+        self.explore(live)
     }
 
-    /// Sweeps along a dimension of `length` points, and searches each distinct set of live rules that it passes.
-    fn split(&mut self, dimension: usize, length: usize, live: &[Live]) -> ControlFlow<()> {
+    /// The one range of a dimension that is not yet split.
+    fn bounds(&self, dimension: usize) -> Range<usize> {
+        self.region.0.get(dimension).and_then(|ranges| ranges.first()).cloned().unwrap_or_default()
+    }
+
+    /// A dimension that can be cut with no rule crossing a cut, and the pieces. A table that was built by dividing
+    /// ranges comes apart this way in linear time, where splitting at every bound would multiply its rules.
+    fn clean_cuts(&self, live: &[Live], testers: &[Vec<&Profile>]) -> Option<(usize, Vec<Piece>)> {
+        let is_worthwhile = live.len() > 2 && testers.iter().filter(|testers| !testers.is_empty()).count() > 2;
+        if !is_worthwhile || self.depth > MAX_DEPTH / 2 || live.iter().any(|it| it.can_fault) {
+            return None;
+        }
+        let dimensions = self.space.dimensions.iter().zip(testers).enumerate();
+        let mut shared = dimensions.filter(|(_, (it, testers))| !it.is_textual && testers.len() == live.len());
+        shared.find_map(|(dimension, (_, testers))| {
+            let bounds = self.bounds(dimension);
+            let extents: Vec<_> = testers.iter().map(|profile| (profile.extent.start, profile.extent.end)).collect();
+            let (mut starts, mut reached) = (vec![bounds.start], None);
+            for (start, end) in sorted(&extents) {
+                starts.extend(reached.filter(|&reached| reached <= start && reached > bounds.start).map(|_| start));
+                reached = reached.max(Some(end.max(start + 1)));
+            }
+            let ends = starts.iter().skip(1).chain([&bounds.end]);
+            let mut pieces: Vec<Piece> =
+                starts.iter().zip(ends).map(|(&start, &end)| (start..end, Vec::new())).collect();
+            for (it, extent) in live.iter().zip(extents) {
+                pieces.get_mut(starts.partition_point(|&start| start <= extent.0).saturating_sub(1))?.1.push(*it);
+            }
+            (pieces.len() > 1).then_some((dimension, pieces))
+        })
+    }
+
+    /// Of the dimensions that `focus` waits for, the one whose parts should hold the fewest rules in all. Where the
+    /// order of its cells matters, its first.
+    fn dimension_for(&self, focus: Live, live: usize, testers: &[Vec<&Profile>]) -> usize {
+        let cost = |&dimension: &usize| {
+            let (testers, points) =
+                (testers.get(dimension)?, self.space.dimensions.get(dimension)?.points.len() as u64);
+            let covered =
+                testers.iter().map(|it| it.covered as u64).sum::<u64>() + (live - testers.len()) as u64 * points;
+            covered.saturating_mul(points.min(2 * live as u64)).checked_div(points).filter(|_| !focus.can_fault)
+        };
+        self.pending(focus.shape, focus.stop).map(|cell| cell.1.dimension).min_by_key(cost).unwrap_or_default()
+    }
+
+    /// Sweeps along a dimension, and searches each distinct set of live rules that it passes.
+    fn split(&mut self, dimension: usize, bounds: Range<usize>, live: &[Live]) -> ControlFlow<()> {
         let tested = |it: &Live| self.pending(it.shape, it.stop).find(|cell| cell.1.dimension == dimension);
         let cells: Vec<_> = live.iter().map(tested).collect();
         self.is_split.get_mut(dimension).into_iter().for_each(|split| *split = true);
@@ -154,13 +223,15 @@ impl<'s> Search<'s> {
                 current: None,
             });
             let runs = cell.map_or(&[(0, Outcome::Match)][..], |(_, profile)| &profile.runs);
-            changes.extend(runs.iter().map(|&(start, outcome)| (start, position, outcome as usize)));
+            let inside = runs.iter().take_while(|run| run.0 < bounds.end);
+            changes.extend(inside.map(|&(start, outcome)| (start.max(bounds.start), position, outcome as usize)));
             steps += 2 * (runs.len() + self.space.shapes.get(it.shape).map_or(0, |shape| shape.profiles.len()));
         }
         self.spend(steps)?;
-        changes.sort_unstable();
+        let changes = sorted_by(&changes, |a, b| a.0.cmp(&b.0));
 
         let any_can_fault = live.iter().any(|it| it.can_fault);
+        let second_side = live.partition_point(|it| self.side_of(it) == 0);
         let (mut active, mut parts, mut held) = (Vec::new(), Parts::default(), 0);
         let mut groups = changes.chunk_by(|a, b| a.0 == b.0).peekable();
         while let Some(group) = groups.next() {
@@ -173,23 +244,21 @@ impl<'s> Search<'s> {
                     _ => {}
                 }
             }
-            let mut rules = active.iter().filter_map(|&position| forks.get(position)?.current);
-            let (part, seen) = self.relevant(&mut rules, any_can_fault);
-            self.spend(4 + seen + group.len() * (active.len() / 256))?;
+            let (mut part, mut seen) = (Vec::new(), 0);
+            for side in <[_; 2]>::from(active.split_at(active.partition_point(|&position| position < second_side))) {
+                let mut rules = side.iter().filter_map(|&position| forks.get(position)?.current);
+                seen += self.keep_relevant(&mut rules, any_can_fault, &mut part);
+            }
+            self.spend(12 + seen + group.len() * (active.len() / 256))?;
             held += part.len() + 1;
-            let start_of = |group: &[(usize, usize, usize)]| group.first().map_or(length, |change| change.0);
-            let range = start_of(group)..groups.peek().map_or(length, |next| start_of(next));
-            let ranges = parts.entry(part).or_default();
-            let start = ranges.pop_if(|last| last.end == range.start).map_or(range.start, |last| last.start);
-            ranges.push(start..range.end);
+            let start_of = |group: &[(usize, usize, usize)]| group.first().map_or(bounds.end, |change| change.0);
+            let range = start_of(group)..groups.peek().map_or(bounds.end, |next| start_of(next));
+            extend(parts.entry(part).or_default(), range);
             if held > BATCH || groups.peek().is_none() {
                 held = 0;
-                for (part, ranges) in mem::take(&mut parts) {
-                    if let Some(own) = self.region.0.get_mut(dimension) {
-                        *own = ranges;
-                    }
-                    self.explore(&part)?;
-                }
+                mem::take(&mut parts)
+                    .into_iter()
+                    .try_for_each(|(part, ranges)| self.enter(dimension, ranges, &part))?;
             }
         }
         ControlFlow::Continue(())

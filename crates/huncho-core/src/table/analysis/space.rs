@@ -1,5 +1,7 @@
 //! The inputs of one or two grids as a finite space, and their rules as boxes in it.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
@@ -20,6 +22,8 @@ pub struct Dimension<'g> {
     pub name: &'g str,
     pub axis: Axis,
     pub points: Vec<Point>,
+    /// Whether it holds strings, whose ranges mean little to a reader.
+    pub is_textual: bool,
 }
 
 pub struct Point {
@@ -35,6 +39,21 @@ pub struct Profile {
     pub dimension: usize,
     pub runs: Vec<(usize, Outcome)>,
     pub can_fault: bool,
+    /// How many points it does not miss, and the range that they lie in.
+    pub covered: usize,
+    pub extent: Range<usize>,
+}
+
+impl Profile {
+    fn new(dimension: usize, runs: Vec<(usize, Outcome)>, length: usize) -> Self {
+        let ends = runs.iter().skip(1).map(|run| run.0).chain([length]);
+        let (mut covered, mut extent) = (0, 0..0);
+        for (&(start, _), end) in runs.iter().zip(ends).filter(|(run, _)| run.1 != Outcome::Miss) {
+            extent = if covered == 0 { start } else { extent.start }..end;
+            covered += end - start;
+        }
+        Self { dimension, can_fault: runs.iter().any(|run| run.1 == Outcome::Fault), runs, covered, extent }
+    }
 }
 
 pub struct Shape {
@@ -85,9 +104,8 @@ impl<'g> Space<'g> {
                 let at = *of_column.get(cell.column)?;
                 let dimension = dimensions.get(at)?;
                 let runs = dimension.on_points(&dimension.axis.runs(&cell.test, grid.logic));
-                let can_fault = runs.iter().any(|run| run.1 == Outcome::Fault);
                 (runs != [(0, Outcome::Match)])
-                    .then(|| profiles.insert_full(Profile { dimension: at, runs, can_fault }).0)
+                    .then(|| profiles.insert_full(Profile::new(at, runs, dimension.points.len())).0)
             });
             let of_cell: Vec<Option<usize>> = of_cell.collect();
             for &rule in &grid.ranked {
@@ -121,9 +139,12 @@ impl<'g> Dimension<'g> {
         constants.extend(declared.iter().flat_map(|(_, constants)| constants));
         let named =
             constants.iter().map(|it| if column.kind == Some(DATE) && it.day().is_some() { DATE } else { it.kind() });
-        let mut kinds: Vec<Kind> = named.chain(column.kind).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
+        let mut kinds = Vec::new();
+        for kind in named.chain(column.kind) {
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
+        }
         if kinds.iter().all(|&kind| kind == Kind::Null) {
             kinds.push(Kind::Text);
         }
@@ -142,7 +163,7 @@ impl<'g> Dimension<'g> {
                 points.push(Point { class, sample: sample.clone(), typed });
             }
         }
-        Self { name: &column.name, axis, points }
+        Self { name: &column.name, axis, points, is_textual: kinds.contains(&Kind::Text) }
     }
 
     /// Runs of classes as runs of points.

@@ -9,6 +9,7 @@ use crate::expression::Operator;
 use crate::table::facts::Paths;
 use crate::table::feel::{Fault, Kind, Logic, Number, Scope, Term, Test, Value};
 use crate::table::grid::{Failure, Grid, Hits, Policy, fault_error};
+use crate::table::sorting::sorted_by;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hit {
@@ -127,7 +128,10 @@ impl DecisionTable {
             Hit::Any if rows.iter().any(|row| Some(row) != rows.first()) => {
                 return Err(self.grid.error(&Failure::Conflict(hits), paths));
             }
-            Hit::Priority | Hit::OutputOrder => rows.sort_by_cached_key(|row| rank(&self.outputs, row)),
+            Hit::Priority | Hit::OutputOrder if rows.len() > 1 => {
+                let ranked: Vec<_> = rows.into_iter().map(|row| (rank(&self.outputs, &row), row)).collect();
+                rows = sorted_by(&ranked, |a, b| a.0.cmp(&b.0)).into_iter().map(|it| it.1).collect();
+            }
             _ => {}
         }
         self.combined(rows).or_else(|fault| scope.absorb(fault)).map_err(failed)

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::{Logic, Number, Scope, Temporal, Term, Test, Unit, Value};
 use crate::diagnostic::{excerpt, suggest};
 use crate::expression::{Comparison, Expression, Form, Grammar, Interval, SyntaxError, TestForm, UnaryTest};
+use crate::table::sorting::sorted_by;
 
 type Compiled<T> = Result<T, SyntaxError>;
 
@@ -204,9 +205,9 @@ fn comparing(comparison: Comparison, term: Term) -> Test {
 }
 
 fn sorted(constants: Option<Vec<&Value<'static>>>) -> Option<Test> {
-    let mut items: Vec<Value> = constants?.into_iter().cloned().collect();
+    let items: Vec<Value> = sorted_by(&constants?, |a, b| a.sort_order(b)).into_iter().cloned().collect();
     let kind = items.first()?.kind();
-    items.sort_by(Value::sort_order);
+
     items.iter().all(|item| item.kind() == kind).then_some(Test::Sorted(items))
 }
 

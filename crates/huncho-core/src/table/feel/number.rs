@@ -73,6 +73,11 @@ impl Number {
         self.nearest
     }
 
+    /// Whether it is exactly what [`from_f64`](Self::from_f64) gives for its nearest float.
+    pub(crate) fn is_float(&self) -> bool {
+        self.exact.is_none()
+    }
+
     fn to_big(&self) -> BigDecimal {
         self.exact.as_deref().cloned().unwrap_or_else(|| shortest(self.nearest))
     }

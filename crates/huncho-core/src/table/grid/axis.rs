@@ -8,6 +8,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::table::feel::{Estimate, Kind, Logic, Number, Scope, Temporal, Test, Unit, Value};
+use crate::table::sorting::{sorted, sorted_by};
 
 const DATE: Kind = Kind::Temporal(Unit::Date);
 const INSTANT: Kind = Kind::Temporal(Unit::Instant);
@@ -59,6 +60,8 @@ pub struct Axis {
     pub samples: Vec<Option<Value<'static>>>,
     /// The cuts of the numbers, whose classes come first, as floats.
     floats: Vec<f64>,
+    /// Whether every cut is the shortest text of its float, so that a float which equals one is that cut.
+    floats_are_exact: bool,
     texts: HashMap<Box<str>, usize>,
     /// Whether a cell names a date or an instant, beside which some strings act as dates.
     dated: bool,
@@ -76,13 +79,13 @@ impl Axis {
         let by_day = constants.iter().any(|it| it.kind() != INSTANT && it.day().is_some());
         let (mut lines, mut samples) = (Vec::new(), Vec::new());
         for kind in KINDS {
-            let mut cuts: Vec<Value> = match kind {
+            let cuts: Vec<Value> = match kind {
                 Kind::Null | Kind::List | Kind::Record => Vec::new(),
                 Kind::Boolean => vec![Value::Boolean(false), Value::Boolean(true)],
                 DATE => constants.iter().filter_map(|it| as_date(it)).collect(),
                 _ => constants.iter().filter(|it| it.kind() == kind).map(|&it| it.clone()).collect(),
             };
-            cuts.sort_by(Value::sort_order);
+            let mut cuts = sorted_by(&cuts, Value::sort_order);
             cuts.dedup();
             let (first, mut low) = (samples.len(), None);
             for cut in &cuts {
@@ -93,15 +96,18 @@ impl Axis {
             samples.push(between(kind, low, None));
             lines.push(Line { kind, first, cuts });
         }
-        let (mut floats, mut texts) = (Vec::new(), HashMap::default());
+        let (mut floats, mut texts, mut floats_are_exact) = (Vec::new(), HashMap::default(), true);
         for (class, cut) in lines.iter().flat_map(|line| (line.first + 1..).step_by(2).zip(&line.cuts)) {
             match cut {
-                Value::Number(number) => floats.push(number.to_f64()),
+                Value::Number(number) => {
+                    floats.push(number.to_f64());
+                    floats_are_exact &= number.is_float();
+                }
                 Value::Text(text) => drop(texts.insert(text.as_ref().into(), class)),
                 _ => {}
             }
         }
-        Self { lines, samples, floats, texts, dated, by_day }
+        Self { lines, samples, floats, floats_are_exact, texts, dated, by_day }
     }
 
     fn line(&self, kind: Kind) -> Option<&Line> {
@@ -121,13 +127,18 @@ impl Axis {
     pub fn class_of(&self, value: &Value) -> Option<usize> {
         match value {
             Value::Text(text) if !self.dated => self.texts.get(text.as_ref()).copied(),
-            Value::Number(number) => {
-                let below = self.floats.partition_point(|&cut| cut < number.to_f64());
-                (self.floats.get(below) != Some(&number.to_f64())).then_some(2 * below)
-            }
+            Value::Number(number) if number.is_float() => self.class_of_float(number.to_f64()),
             _ => None,
         }
         .or_else(|| self.search(value))
+    }
+
+    /// The class of the number that a finite float stands for, unless that takes a look at a long cut's digits.
+    #[inline]
+    pub fn class_of_float(&self, float: f64) -> Option<usize> {
+        let below = self.floats.partition_point(|&cut| cut < float);
+        let on_cut = self.floats.get(below) == Some(&float);
+        (self.floats_are_exact || !on_cut).then_some(2 * below + usize::from(on_cut))
     }
 
     fn search(&self, value: &Value) -> Option<usize> {
@@ -162,7 +173,7 @@ impl Axis {
             }
         }
         starts.push(self.samples.len());
-        starts.sort_unstable();
+        let starts = sorted(&starts);
         let scope = Scope::empty(logic);
         let mut runs: Vec<(usize, Outcome)> = Vec::new();
         for (&start, &end) in starts.iter().zip(starts.iter().skip(1)) {

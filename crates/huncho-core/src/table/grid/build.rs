@@ -6,6 +6,7 @@ use super::index::Index;
 use super::{Cell, Column, Grid, Policy, Rule};
 use crate::expression::SyntaxError;
 use crate::table::feel::{Logic, Test};
+use crate::table::sorting::sorted_by;
 
 /// The most inputs that a table may have.
 pub const MAX_INPUTS: usize = 1000;
@@ -40,11 +41,13 @@ impl GridBuilder {
         let Self { columns, rules, cells, .. } = self;
         let mut ranked: Vec<usize> = (0..rules.len()).collect();
         if policy == Policy::Ranked {
-            ranked.sort_by_key(|&rule| ranks.get(rule));
+            ranked = sorted_by(&ranked, |&a, &b| ranks.get(a).cmp(&ranks.get(b)));
         }
         let in_rank: Vec<&Rule> = ranked.iter().filter_map(|&rule| rules.get(rule)).collect();
         let index = Index::new(columns.len(), &cells, &in_rank, logic);
         let reads_names = logic == Logic::ThreeValued && cells.iter().any(|cell| cell.test.constants().is_none());
-        Grid { owner, logic, policy, columns, cells, rules, ranked, index, reads_names }
+        let in_column_order =
+            rules.iter().all(|rule| rule.cells.is_sorted_by_key(|&it| cells.get(it).map(|cell| cell.column)));
+        Grid { owner, logic, policy, columns, cells, rules, ranked, index, reads_names, in_column_order }
     }
 }

@@ -5,17 +5,25 @@ use super::sets::{Set, Sets};
 use super::{Cell, Rule};
 use crate::table::feel::Logic;
 
+/// What a column's cells do on one class.
+#[derive(Debug, Clone, Copy)]
+pub struct Passing {
+    /// The rules that they do not rule out.
+    pub set: Set,
+    /// Whether all of these match. If not, a cell may fail, and only testing its rule shows whether it is reached.
+    pub is_sure: bool,
+}
+
 #[derive(Debug)]
 pub struct ColumnIndex {
     pub axis: Axis,
-    /// `None` where a cell would fail: whether that cell is reached is for testing the rules in order to find.
-    passing: Vec<Option<Set>>,
+    passing: Vec<Passing>,
 }
 
 impl ColumnIndex {
     #[inline]
-    pub fn passing(&self, class: usize) -> Option<Set> {
-        *self.passing.get(class)?
+    pub fn passing(&self, class: usize) -> Option<Passing> {
+        self.passing.get(class).copied()
     }
 }
 
@@ -47,7 +55,7 @@ impl Index {
     }
 }
 
-/// Sweeps the classes once, changing the set wherever a cell starts or stops matching.
+/// Sweeps the classes once, changing the set wherever a cell starts or stops missing.
 fn index_column(cells: &[(&Cell, &[usize])], all: Set, sets: &mut Sets, logic: Logic) -> ColumnIndex {
     let constants: Vec<_> = cells.iter().flat_map(|(cell, _)| cell.test.constants().unwrap_or_default()).collect();
     let axis = Axis::new(&constants);
@@ -65,11 +73,15 @@ fn index_column(cells: &[(&Cell, &[usize])], all: Set, sets: &mut Sets, logic: L
         sets.seal();
         for (users, before, after) in changes {
             faults += i32::from(after == Outcome::Fault) - i32::from(before == Outcome::Fault);
-            if (before == Outcome::Match) != (after == Outcome::Match) {
+            if (before == Outcome::Miss) != (after == Outcome::Miss) {
                 set = users.iter().fold(set, |set, &position| sets.toggle(set, position));
             }
         }
-        passing.push((faults == 0 && sample.is_some()).then_some(set));
+        passing.push(if sample.is_some() {
+            Passing { set, is_sure: faults == 0 }
+        } else {
+            Passing { set: all, is_sure: false }
+        });
     }
     ColumnIndex { axis, passing }
 }

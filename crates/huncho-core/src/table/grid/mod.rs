@@ -10,7 +10,7 @@ use std::ops::{ControlFlow, Range};
 pub(super) use axis::{Axis, Line, Outcome};
 pub(super) use build::GridBuilder;
 pub use build::MAX_INPUTS;
-use index::{ColumnIndex, Index};
+use index::{ColumnIndex, Index, Passing};
 use sets::Set;
 use smallvec::SmallVec;
 
@@ -82,12 +82,15 @@ impl Column {
     }
 
     #[inline]
-    fn passing(&self, index: &ColumnIndex, scope: &Scope) -> Option<Set> {
-        let estimate = if self.kind == Some(Kind::Number) { self.term.estimate(scope) } else { None };
-        match estimate.and_then(|estimate| index.axis.class_near(estimate)) {
-            Some(class) => index.passing(class),
-            None => index.passing(index.axis.class_of(&self.value(scope).ok()?)?),
-        }
+    fn passing(&self, index: &ColumnIndex, scope: &Scope) -> Option<Passing> {
+        let by_floats = match self.term {
+            _ if self.kind != Some(Kind::Number) => None,
+            Term::Fact(slot) => {
+                Some(scope.facts.float(slot)).filter(|it| it.is_finite()).and_then(|it| index.axis.class_of_float(it))
+            }
+            _ => self.term.estimate(scope).and_then(|estimate| index.axis.class_near(estimate)),
+        };
+        index.passing(by_floats.or_else(|| index.axis.class_of(&self.value(scope).ok()?))?)
     }
 }
 
@@ -134,6 +137,8 @@ pub(super) struct Grid {
     index: Index,
     /// Whether some cell depends on more than its column, which the index cannot know.
     pub reads_names: bool,
+    /// Whether every rule tests its cells in the order of the columns.
+    in_column_order: bool,
 }
 
 impl Grid {
@@ -142,11 +147,16 @@ impl Grid {
         let mut sets = SmallVec::<[Set; 16]>::new();
         for (column, index) in self.columns.iter().zip(&self.index.columns) {
             match column.passing(index, scope) {
-                Some(set) if !self.reads_names => sets.push(set),
+                Some(Passing { set, is_sure: true }) if !self.reads_names => sets.push(set),
                 _ => return self.select_among(&self.inputs(scope)?, scope),
             }
         }
-        self.intersect(&sets, |_| true)
+        let mut hits = Hits::new();
+        self.candidates(&sets, &mut |rule| {
+            hits.push(rule);
+            !matches!(self.policy, Policy::First | Policy::Ranked)
+        });
+        self.settle(hits)
     }
 
     pub fn inputs<'a>(&'a self, scope: &Scope<'a>) -> Result<Vec<Value<'a>>, Failure> {
@@ -154,49 +164,50 @@ impl Grid {
         columns.map(|(column, it)| it.value(scope).map_err(|fault| Failure::Input { column, fault })).collect()
     }
 
-    /// [`select`](Self::select), for inputs that are already computed.
+    /// [`select`](Self::select), for inputs that are already computed. It tests each rule that the index leaves.
     pub fn select_among(&self, inputs: &[Value], scope: &Scope) -> Result<Hits, Failure> {
-        let sets = self.index.columns.iter().zip(inputs).map(|(index, it)| index.passing(index.axis.class_of(it)?));
-        match sets.collect::<Option<Vec<Set>>>() {
-            Some(sets) => {
-                self.intersect(&sets, |rule| !self.reads_names || self.obstacle(rule, inputs, scope).is_none())
+        let mut sets = Vec::with_capacity(inputs.len());
+        let mut is_sure = true;
+        for (index, value) in self.index.columns.iter().zip(inputs) {
+            let passing = index.axis.class_of(value).and_then(|class| index.passing(class));
+            sets.extend(passing.map(|it| it.set));
+            is_sure = passing.is_some_and(|it| it.is_sure);
+            if !is_sure {
+                // A miss rules out a fault only in the cells that are tested after it.
+                sets.truncate(if self.in_column_order { sets.len() } else { 0 });
+                break;
             }
-            None => self.scan(inputs, scope),
         }
+        let wants_one = self.policy == Policy::First || self.policy == Policy::Ranked && is_sure;
+        let (mut hits, mut failed) = (Hits::new(), None::<(usize, usize, Fault)>);
+        self.candidates(&sets, &mut |rule| match self.obstacle(rule, inputs, scope) {
+            None => {
+                hits.push(rule);
+                !wants_one
+            }
+            Some((cell, Some(fault))) if self.logic == Logic::Strict => {
+                if failed.is_none_or(|(earliest, ..)| rule < earliest) {
+                    failed = Some((rule, cell, fault));
+                }
+                // Ranked rules do not come in the order of the file, whose first fault is the one to report.
+                self.policy == Policy::Ranked
+            }
+            Some(_) => true,
+        });
+        if self.policy == Policy::Ranked {
+            hits.truncate(1);
+        }
+        failed.map_or_else(|| self.settle(hits), |(rule, cell, fault)| Err(Failure::Cell { rule, cell, fault }))
     }
 
+    /// Visits the rules that are in all of `sets`, best first, for as long as `visit` says true.
     #[inline]
-    fn intersect(&self, sets: &[Set], matches: impl Fn(usize) -> bool) -> Result<Hits, Failure> {
-        let mut hits = Hits::new();
-        let wants_one = matches!(self.policy, Policy::First | Policy::Ranked);
+    fn candidates(&self, sets: &[Set], visit: &mut impl FnMut(usize) -> bool) {
         let sets = if sets.is_empty() { std::slice::from_ref(&self.index.all) } else { sets };
         self.index.sets.intersect(sets, &mut |position| match self.ranked.get(position) {
-            Some(&rule) if matches(rule) => {
-                hits.push(rule);
-                if wants_one { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            }
-            _ => ControlFlow::Continue(()),
+            Some(&rule) if visit(rule) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
         });
-        self.settle(hits)
-    }
-
-    /// The plain way, which defines the result: tests the rules in order.
-    pub fn scan(&self, inputs: &[Value], scope: &Scope) -> Result<Hits, Failure> {
-        let mut hits = Hits::new();
-        for rule in 0..self.rules.len() {
-            match self.obstacle(rule, inputs, scope) {
-                None if self.policy == Policy::First => return Ok(Hits::from_elem(rule, 1)),
-                None => hits.push(rule),
-                Some((cell, Some(fault))) if self.logic == Logic::Strict => {
-                    return Err(Failure::Cell { rule, cell, fault });
-                }
-                Some(_) => {}
-            }
-        }
-        if self.policy == Policy::Ranked {
-            hits = self.ranked.iter().copied().find(|rule| hits.binary_search(rule).is_ok()).into_iter().collect();
-        }
-        self.settle(hits)
     }
 
     #[inline]

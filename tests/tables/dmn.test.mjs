@@ -1,0 +1,100 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { loadDmn } from "huncho-wasm";
+import { loadDmnFile } from "huncho-wasm/node";
+import { scratchFolder } from "../support/scratch.mjs";
+import { thrownBy } from "./support.mjs";
+
+const SHIPPING = `<?xml version="1.0" encoding="UTF-8"?>
+<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/" xmlns:camunda="http://camunda.org/schema/1.0/dmn">
+  <decision id="carrier" name="Carrier" camunda:historyTimeToLive="30">
+    <decisionTable>
+      <input label="Each"><inputExpression typeRef="integer"><text>kg / boxes</text></inputExpression></input>
+      <input label="Zone">
+        <inputExpression typeRef="string"><text>zone</text></inputExpression>
+        <inputValues><text>"home","abroad"</text></inputValues>
+      </input>
+      <output name="carrier" typeRef="string" />
+      <rule>
+        <description>Light</description>
+        <inputEntry><text>&lt; 5</text></inputEntry><inputEntry><text></text></inputEntry>
+        <outputEntry><text>"post"</text></outputEntry>
+      </rule>
+      <rule>
+        <inputEntry><text>&gt;= 5</text></inputEntry><inputEntry><text>"home"</text></inputEntry>
+        <outputEntry><text>"van"</text></outputEntry>
+      </rule>
+    </decisionTable>
+  </decision>
+</definitions>`;
+
+/** Decisions d0, d1 and so on, each of which requires the one before. */
+function chain(expressions) {
+  const decisions = expressions.map((text, at) => {
+    const required = at
+      ? `<informationRequirement><requiredDecision href="#d${at - 1}"/></informationRequirement>`
+      : "";
+    return `<decision id="d${at}">${required}<literalExpression><text>${text}</text></literalExpression></decision>`;
+  });
+  return loadDmn(`<definitions>${decisions.join("")}</definitions>`);
+}
+
+const steps = (count, first, next) =>
+  chain(Array.from({ length: count }, (_, at) => (at ? next(`d${at - 1}`) : first)));
+
+test("a modeler's file loads from a path, and a decision goes by name or id", () => {
+  const path = join(scratchFolder(), "shipping.dmn");
+  writeFileSync(path, `\ufeff${SHIPPING.replaceAll("\n", "\r\n")}`);
+  const model = loadDmnFile(path);
+  assert.deepEqual([model.decisions, model.facts("Carrier")], [["Carrier"], [["kg"], ["boxes"], ["zone"]]]);
+  assert.equal(model.evaluate("carrier", { kg: 10, boxes: 2, zone: "home" }), "van");
+  assert.throws(() => model.evaluate("Carier", {}), { name: "TableEvalError", message: /did you mean "Carrier"/ });
+  assert.throws(() => model.evaluate("Carrier", { kg: 1 }), /decision 'Carrier': the fact 'boxes' is missing/);
+});
+
+test("explain shows where a null arose", () => {
+  const { result, decisions } = loadDmn(SHIPPING).explain("Carrier", { kg: 1, boxes: 0, zone: "home" });
+  assert.equal(result, null);
+  assert.deepEqual(decisions[0].nulls, ["input 'Each': division by zero"]);
+  assert.equal(decisions[0].rules[0].failed.fault, "cannot compare null with a number");
+});
+
+test("check keeps to the declared input values", () => {
+  const { findings } = loadDmn(SHIPPING).check("Carrier");
+  assert.deepEqual(
+    findings.map(({ region }) => region),
+    [{ Each: ">= 5", Zone: '"abroad"' }],
+  );
+});
+
+test("load errors give the place", () => {
+  for (const [from, to, name, line] of [
+    ["kg / boxes", "kg % boxes", "FeelValidationError", 5],
+    ["&lt; 5", "< 5", "DecisionTableError", 13],
+    ["<decisionTable>", '<decisionTable hitPolicy="FRIST">', "DecisionTableError", 4],
+  ]) {
+    const error = thrownBy(() => loadDmn(SHIPPING.replace(from, to)));
+    assert.deepEqual([error.name, error.diagnostic.location.line], [name, line]);
+  }
+});
+
+test("dates come back as Dates, and data passes through", () => {
+  const data = JSON.parse('{"__proto__": [1, {"a": null}]}');
+  assert.deepEqual(chain(['[date("2031-04-02"), x]']).evaluate("d0", { x: data }), [new Date("2031-04-02"), data]);
+  data.self = data;
+  assert.throws(() => chain(["x"]).evaluate("d0", { x: data }), { name: "TableEvalError" });
+});
+
+test("long chains and deep XML are read, and entities and runaway results are refused", () => {
+  assert.equal(steps(5000, "1", (last) => `${last} + 1`).evaluate("d4999", {}), 5000);
+  const deep = `${"<a>".repeat(50_000)}${"</a>".repeat(50_000)}`;
+  assert.deepEqual(loadDmn(SHIPPING.replace("<decisionTable>", `${deep}$&`)).decisions, ["Carrier"]);
+  const entities = SHIPPING.replace("<definitions", '<!DOCTYPE d [<!ENTITY a "aa">]>$&');
+  assert.throws(() => loadDmn(entities), { name: "DecisionTableError" });
+  for (const next of [(last) => `${last} + ${last}`, (last) => `[${last}, ${last}]`, (last) => `[[[[[[${last}]]]]]]`]) {
+    assert.throws(() => steps(60, '"ab"', next).evaluate("d59", {}), /too large/);
+  }
+  assert.equal(chain(["9e999 ** 9e8"]).evaluate("d0", {}), null);
+});

@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { runInNewContext } from "node:vm";
+import { loadTable } from "huncho-wasm";
+import { FEES, oneColumn, parcel } from "./support.mjs";
+
+const fees = loadTable(FEES);
+
+test("a verdict stores six fields and derives the rule's identity", () => {
+  const verdict = fees.evaluate(parcel(20.1, "gold"));
+  assert.deepEqual(JSON.parse(JSON.stringify(verdict)), {
+    tableId: "fees",
+    tableVersion: "2031-04-02.3",
+    outputs: { fee: "waived" },
+    matchedRuleIndex: 1,
+    matchedRuleAnnotation: "Members ship free",
+    isDefault: false,
+  });
+  assert.equal(verdict.ruleIdentity, "rule 1");
+  assert.equal(fees.evaluate(parcel(99, "gold")).ruleIdentity, "default, no rule matched");
+});
+
+test("outputs are a fresh deep copy, whatever their keys", () => {
+  const table = loadTable(oneColumn("1", ["-"]).replace("out: 1", "out: {__proto__: {list: [1]}}"));
+  const expected = '{"out":{"__proto__":{"list":[1]}}}';
+  Object.values(table.evaluate({}).outputs.out)[0].list.push(2);
+  table.rules[0].outputs.out.more = 1;
+  assert.equal(JSON.stringify(table.evaluate({}).outputs), expected);
+});
+
+test("a table is also its definition as plain data", () => {
+  assert.deepEqual(fees.facts, [
+    ["box", "gross"],
+    ["box", "tare"],
+    ["buyer", "tier"],
+  ]);
+  assert.deepEqual(fees.inputs[1], { name: "tier", expression: "buyer.tier", type: "string" });
+  assert.deepEqual(fees.rules[1], { cells: { kg: "<= 30" }, outputs: { fee: "flat" }, annotation: null });
+  assert.deepEqual([fees.hitPolicy, fees.default], ["FIRST", { fee: "quote" }]);
+});
+
+test("a fault names the table, the input or the rule and cell, and the fact", () => {
+  for (const [facts, message] of [
+    [{ box: { gross: 1 } }, /^table 'fees' input 'kg': the fact 'box.tare' is missing/],
+    [null, /'box.gross' is missing/],
+    [Object.create(parcel(1, "gold")), /'box.gross' is missing/],
+    [parcel(Number.NaN, "gold"), /'box.gross' is not a finite number/],
+    [parcel(new Date("soon"), "gold"), /'box.gross' is an invalid date/],
+    [parcel(1, "gold\ud800"), /'buyer.tier' is not well-formed/],
+    [parcel(1, null), /^table 'fees' rule 1 cell 'tier': cannot compare null with a string/],
+    [parcel(1, () => "gold"), /cannot compare an object with a string/],
+    [{ ...parcel(1, "gold"), true: 1 }, /a key 'true'/],
+  ]) {
+    assert.throws(() => fees.evaluate(facts), { name: "TableEvalError", message });
+    assert.match(fees.explain(facts).error.message, message);
+  }
+  const unique = loadTable(oneColumn("x", ["> 1", "< 0", "> 2", "> 3"]).replace("FIRST", "UNIQUE"));
+  assert.throws(() => unique.evaluate({ x: 9 }), /rules 1, 3 and 4 match/);
+});
+
+test("facts may be bigints, dates of another realm, and long or non-ASCII text", () => {
+  const rule = (source, x) => loadTable(source).evaluate({ x }).matchedRuleIndex;
+  assert.equal(rule(oneColumn("x", ["9007199254740992", "9007199254740993"]), 9007199254740993n), 2);
+  assert.equal(rule(oneColumn("x", ['date("1970-01-01")'], "date"), runInNewContext("new Date(5)")), 1);
+  for (const text of ["é", "\u0141", "😀".repeat(300_000)]) {
+    assert.equal(rule(oneColumn("x", ['"A"', `"${text}"`], "string"), text), 2);
+  }
+});
+
+test("a getter may use the package and grow its memory", () => {
+  const buyer = {
+    get tier() {
+      fees.evaluate(parcel(99, "x".repeat(8_000_000)));
+      return "gold";
+    },
+  };
+  assert.equal(fees.evaluate({ ...parcel(5), buyer }).matchedRuleIndex, 1);
+});
+
+test("explain shows each input, and which cell failed on which value", () => {
+  const { verdict, inputs, rules } = fees.explain(parcel(20.1, "basic"));
+  assert.deepEqual(verdict, fees.evaluate(parcel(20.1, "basic")));
+  assert.deepEqual(inputs[0], { name: "kg", expression: "box.gross - box.tare", value: 20, text: "20", fault: null });
+  assert.deepEqual(rules[0].failed, { input: "tier", cell: '"gold"', value: "basic", fault: null });
+  const fates = (facts) => fees.explain(facts).rules.map(({ status, reached }) => `${status} ${reached}`);
+  assert.deepEqual(fates(parcel(1, "gold")), ["matched true", "matched false"]);
+  assert.deepEqual(fates(parcel(1, 7)), ["fault true", "matched false"]);
+});
+
+test("a disposed table says so", () => {
+  const table = loadTable(FEES);
+  table[Symbol.dispose]();
+  table[Symbol.dispose]();
+  assert.throws(() => table.evaluate(parcel(1, "gold")), /has been disposed/);
+});
