@@ -126,10 +126,10 @@ function send(values: readonly Sendable[], count: number): number {
     const text = typeof value === "object" ? value?.payload : value;
     if (typeof text === "string") room += text.length;
   }
-  // Either may grow the memory, which would empty a view that the other had given.
-  numberSlots(2 * count);
+  let numbers = numberSlots(2 * count);
   const bytes = byteSlots(3 * room);
-  const numbers = numberSlots(2 * count);
+  // That may have grown the memory, which empties the first view.
+  if (numbers.length === 0) numbers = numberSlots(2 * count);
 
   let used = 0;
   for (let slot = 0; slot < count; slot++) {

@@ -16,7 +16,7 @@ import { described, isObject } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { FactReader } from "./facts.js";
 import { sourceText, type TableSourceOptions } from "./source.js";
-import { Template, type Verdict } from "./verdict.js";
+import { type Verdict, Verdicts } from "./verdict.js";
 
 type AnyOutputs = Record<string, unknown>;
 
@@ -49,8 +49,7 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
 
   #held: wasm.TableCore | undefined;
   readonly #reader: FactReader;
-  /** That of the default, then that of each rule. */
-  readonly #templates: Template<Outputs>[];
+  readonly #verdicts: Verdicts<Outputs>;
 
   /** @internal */
   constructor(core: wasm.TableCore) {
@@ -58,8 +57,7 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
     Object.assign(this, definition);
     this.#held = core;
     this.#reader = new FactReader(definition.facts);
-    const rows = [{ outputs: definition.default ?? {}, annotation: null }, ...definition.rules];
-    this.#templates = rows.map((row, index) => new Template(definition, index, row));
+    this.#verdicts = new Verdicts(definition);
   }
 
   /** @internal */
@@ -74,7 +72,7 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
     const byteCount = this.#reader.send(facts);
     const rule = reserved === undefined ? this.core.select(byteCount) : -1;
     if (rule < 0) this.core.raise(byteCount, reserved);
-    return (this.#templates[rule] as Template<Outputs>).verdict();
+    return this.#verdicts.of(rule);
   }
 
   /** The computed inputs and, for each rule, which cell failed on which value. A fault is reported, not thrown. */
@@ -82,8 +80,8 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
     const reserved = reservedKey(facts);
     const byteCount = this.#reader.send(facts);
     const explanation = this.core.explain(byteCount, reserved);
-    const template = explanation.verdict && this.#templates[explanation.verdict.matchedRuleIndex ?? 0];
-    return { ...explanation, verdict: template?.verdict() ?? null };
+    const verdict = explanation.verdict && this.#verdicts.of(explanation.verdict.matchedRuleIndex ?? 0);
+    return { ...explanation, verdict };
   }
 
   /** Gaps, overlaps, cells that fail and rules that never win, each with an example. Columns count as independent. */

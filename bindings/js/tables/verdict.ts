@@ -1,4 +1,4 @@
-import type { TableDefinition, TableRule, TableVerdict } from "../generated/huncho.js";
+import type { TableDefinition, TableVerdict } from "../generated/huncho.js";
 
 /** What a table decided. Its own fields are the record to store. */
 export class Verdict<Outputs = Record<string, unknown>> implements Omit<TableVerdict, "outputs"> {
@@ -38,26 +38,24 @@ function deepCopy(value: unknown): unknown {
   return copy;
 }
 
-/** @internal Makes the verdicts of one rule, or of the default if `index` is 0. */
-export class Template<Outputs> {
+/** @internal Makes a table's verdicts. Its lists start with the default, so that a rule's number is its place. */
+export class Verdicts<Outputs> {
   readonly #id: string;
   readonly #version: string;
-  readonly #index: number | null;
-  readonly #annotation: string | null;
-  readonly #outputs: object;
+  readonly #outputs: object[];
+  readonly #annotations: (string | null)[];
   readonly #isFlat: boolean;
 
-  constructor(table: TableDefinition, index: number, { outputs, annotation }: Omit<TableRule, "cells">) {
+  constructor(table: TableDefinition) {
     this.#id = table.id;
     this.#version = table.version;
-    this.#index = index || null;
-    this.#annotation = annotation;
-    this.#outputs = deepCopy(outputs) as object;
-    this.#isFlat = !Object.values(outputs).some(isNested);
+    this.#outputs = deepCopy([table.default ?? {}, ...table.rules.map((rule) => rule.outputs)]) as object[];
+    this.#annotations = [null, ...table.rules.map((rule) => rule.annotation)];
+    this.#isFlat = !this.#outputs.some((outputs) => Object.values(outputs).some(isNested));
   }
 
-  verdict(): Verdict<Outputs> {
-    const outputs = this.#isFlat ? { ...this.#outputs } : deepCopy(this.#outputs);
-    return new Verdict(this.#id, this.#version, outputs as Outputs, this.#index, this.#annotation);
+  of(rule: number): Verdict<Outputs> {
+    const outputs = this.#isFlat ? { ...this.#outputs[rule] } : deepCopy(this.#outputs[rule]);
+    return new Verdict(this.#id, this.#version, outputs as Outputs, rule || null, this.#annotations[rule] ?? null);
   }
 }
