@@ -1,7 +1,7 @@
 // Builds dist/: Rust to wasm, then the TypeScript around it. With --quick the wasm is left unoptimised.
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import {
   ensurePackages,
   ensureWasmBindgen,
@@ -52,7 +52,14 @@ async function bundle() {
   };
   await build({
     ...shared,
-    entryPoints: readdirSync(join(source, "entries")).map((name) => join(source, "entries", name)),
+    // The command shares the entries' chunks, so a module that it imports runs on the same wasm instance.
+    entryPoints: [
+      ...readdirSync(join(source, "entries")).map((name) => ({
+        in: join(source, "entries", name),
+        out: parse(name).name,
+      })),
+      { in: join(source, "cli/main.ts"), out: "huncho" },
+    ],
     platform: "neutral",
     splitting: true,
     packages: "external",

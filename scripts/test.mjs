@@ -14,7 +14,7 @@ Or set CHROMEDRIVER to the driver's path.`);
 run("node", ["scripts/build.mjs"]);
 ensureWasmBindgen();
 
-run("cargo", ["test", "--locked", "-p", "huncho-core", "-p", "huncho-fixtures"]);
+run("cargo", ["test", "--locked", "-p", "huncho-core", "-p", "huncho-fixtures", "--features", "huncho-core/schemars"]);
 run("cargo", ["test", "--locked", "-p", "huncho-fixtures", "--target", WASM_TARGET], {
   env: { ...process.env, CHROMEDRIVER: driver, WASM_BINDGEN_TEST_TIMEOUT: "120" },
 });

@@ -20,15 +20,20 @@ export interface CalibrateOptions<T = TruthAtHand | Labels> {
   readonly outcome: T;
   /** The number of bins in `reliability`, 10 by default. */
   readonly buckets?: number | undefined;
+  /** Scores only the records of the huncho with this name. */
+  readonly huncho?: string | undefined;
 }
 
 /** By the number of the core's `Kind`. */
 const KINDS: readonly unknown[] = ["noul", "choice", "score"];
 
+const answerIn = (record: JournalRecord | undefined, { question, huncho }: CalibrationPlan): RawAnswer | undefined =>
+  huncho === undefined || record?.huncho === huncho ? record?.answers?.[question] : undefined;
+
 function calibrateList(records: readonly JournalRecord[], plan: CalibrationPlan, truths: wasm.Truths): Calibration {
   const [kinds, ps] = [new Int8Array(records.length), new Float64Array(records.length)];
   for (let index = 0; index < records.length; index++) {
-    const answer: RawAnswer | undefined = records[index]?.answers?.[plan.question];
+    const answer = answerIn(records[index], plan);
     kinds[index] = KINDS.indexOf(answer?.type);
     ps[index] = numberOrNaN(answer?.type === "noul" ? answer.noul : answer?.probabilities?.[plan.label ?? ""]);
   }
@@ -41,7 +46,7 @@ export function calibrate(records: Records, options: CalibrateOptions<Labels>): 
 export function calibrate(records: Records, options: CalibrateOptions): Calibration | Promise<Calibration>;
 export function calibrate(
   records: Records,
-  { question, label, outcome, buckets }: CalibrateOptions,
+  { question, label, outcome, buckets, huncho }: CalibrateOptions,
 ): Calibration | Promise<Calibration> {
   checkRecords(records, "calibrate");
   if (typeof question !== "string") throw new ConfigError("calibrate: there is no question; give its id as question");
@@ -51,9 +56,10 @@ export function calibrate(
     question,
     label: label === undefined ? undefined : String(label),
     buckets: buckets === undefined ? undefined : numberOrNaN(buckets),
+    huncho,
   };
   wasm.checkCalibration(plan);
-  const answersIt = (record: JournalRecord): boolean => KINDS.includes(record?.answers?.[question]?.type);
+  const answersIt = (record: JournalRecord): boolean => KINDS.includes(answerIn(record, plan)?.type);
   return withTruths(records, outcome, answersIt, (truths) =>
     records instanceof Frame ? wasm.calibrateFrame(plan, records.reader, truths) : calibrateList(records, plan, truths),
   );

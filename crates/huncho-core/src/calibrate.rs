@@ -86,6 +86,7 @@ pub struct Calibration {
 pub struct Calibrator {
     question: String,
     label: Option<String>,
+    huncho: Option<String>,
     buckets: usize,
     samples: Vec<(f64, bool)>,
 }
@@ -101,16 +102,24 @@ impl Calibrator {
         Ok(Self {
             question: question.into(),
             label: label.map(Into::into),
+            huncho: None,
             buckets: buckets as usize,
             samples: Vec::new(),
         })
     }
 
-    /// Scores every record in `frame` that answers the question, whichever huncho wrote it.
+    /// Leaves out the records of a frame that any other huncho wrote, if one is named.
+    pub fn only(self, huncho: Option<String>) -> Self {
+        Self { huncho, ..self }
+    }
+
+    /// Scores every record in `frame` that answers the question.
     pub fn on_frame(mut self, frame: &Frame, truths: &Truths) -> Result<Calibration> {
         let sources: Vec<_> = frame.shapes.iter().map(|shape| self.source_in(shape)).collect();
         let rows = frame.blocks.iter().flat_map(|block| block.rows.iter().map(move |row| (row, block.numbers_of(row))));
-        for (index, (row, numbers)) in rows.enumerate() {
+        let only = self.huncho.as_ref().map(|name| frame.hunchos.find(name.as_bytes()));
+        let is_wanted = |huncho: u32| only.is_none_or(|only| only == Some(huncho));
+        for (index, (row, numbers)) in rows.enumerate().filter(|(_, (row, _))| is_wanted(row.huncho)) {
             if let Some(&Some((kind, source))) = sources.get(row.shape as usize) {
                 let p = source.and_then(|source| numbers.get(source)).copied().unwrap_or(f64::NAN);
                 self.add(index, kind, p, truths)?;

@@ -28,6 +28,7 @@
 
 pub mod answers;
 pub mod calibrate;
+pub mod cases;
 pub mod compose;
 pub mod diagnostic;
 pub mod document;
@@ -47,6 +48,8 @@ pub mod question;
 pub mod recording;
 pub mod replay;
 pub mod rules;
+#[cfg(feature = "schemars")]
+pub mod schemas;
 pub mod selector;
 pub mod settings;
 pub mod sweep;

@@ -18,11 +18,12 @@ pub struct CalibrationPlan {
     question: String,
     label: Option<String>,
     buckets: Option<f64>,
+    huncho: Option<String>,
 }
 
 fn calibrator(plan: &Ts<CalibrationPlan>) -> huncho_core::Result<Calibrator> {
-    let CalibrationPlan { question, label, buckets } = from_js(plan, "calibrate")?;
-    Calibrator::new(&question, label.as_deref(), buckets)
+    let CalibrationPlan { question, label, buckets, huncho } = from_js(plan, "calibrate")?;
+    Ok(Calibrator::new(&question, label.as_deref(), buckets)?.only(huncho))
 }
 
 /// Checks `plan`.

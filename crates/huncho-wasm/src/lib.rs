@@ -5,6 +5,7 @@
 
 mod answers;
 mod calibrate;
+mod command;
 mod compose;
 mod convert;
 mod fault;

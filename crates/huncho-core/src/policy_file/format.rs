@@ -61,6 +61,7 @@ pub(super) enum ClauseType {
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schemars", schemars(extend("dependencies" = { "select": ["enter"], "enter": ["select"] })))]
 #[serde(deny_unknown_fields)]
 pub(super) struct ClauseFormat {
     /// Follows from the other keys, and may be left out.

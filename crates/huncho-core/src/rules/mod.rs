@@ -51,11 +51,11 @@ pub use supervisor::{Supervisor, SupervisorExplanation, SupervisorRun, Superviso
 
 /// The JSON Schema of a kind of file.
 #[cfg(feature = "schemars")]
-pub fn json_schema(kind: Kind) -> schemars::Schema {
+pub(crate) fn json_schema(kind: Kind, generator: schemars::SchemaGenerator) -> schemars::Schema {
     match kind {
-        Kind::Rules => schemars::schema_for!(engine::RulesFile),
-        Kind::Protocol => schemars::schema_for!(protocol::ProtocolFile),
-        Kind::Supervisor => schemars::schema_for!(supervisor::SupervisorFile),
+        Kind::Rules => generator.into_root_schema_for::<engine::RulesFile>(),
+        Kind::Protocol => generator.into_root_schema_for::<protocol::ProtocolFile>(),
+        Kind::Supervisor => generator.into_root_schema_for::<supervisor::SupervisorFile>(),
     }
 }
 

@@ -9,6 +9,9 @@ use crate::document::{Entries, Located, NodeId};
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TableFile {
+    /// The JSON Schema that an editor checks this file with.
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
     /// The name that verdicts carry.
     pub(super) id: String,
     /// A title to display.

@@ -32,6 +32,7 @@ mod analysis;
 mod definition;
 pub mod dmn;
 mod explain;
+mod fact_types;
 mod facts;
 mod feel;
 mod file;

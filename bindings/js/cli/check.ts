@@ -1,0 +1,83 @@
+import type { Diagnostic, FileKind, TableReport } from "../generated/huncho.js";
+import { command, EXIT, JSON_OPTION } from "./command.js";
+import { diagnosticLines, errorLines, messageOf } from "./diagnostics.js";
+import { counted, dim, green, type Line, print, printAside, printJson } from "./output.js";
+import { type Opened, openPolicy, POLICY_OPTIONS } from "./policies.js";
+
+type Finding = Diagnostic & { readonly example?: Record<string, unknown> | null };
+
+interface Checked {
+  readonly file: string;
+  readonly kind: FileKind | null;
+  readonly findings: readonly Finding[];
+}
+
+/** A search that was cut short has proved nothing, and must not pass as clean. */
+function tableFindings({ findings, complete, reason }: TableReport): Finding[] {
+  const cutShort: Finding = {
+    code: "incomplete",
+    severity: "warning",
+    message: `the check is not complete: ${reason}`,
+  };
+  return complete ? findings : [...findings, cutShort];
+}
+
+function findingsIn({ kind, policy }: Opened, metrics: string[] | undefined, ignoreDefault: boolean): Finding[] {
+  if (kind === "policy") return policy.check();
+  if (kind === "table") return tableFindings(policy.check({ ignoreDefault }));
+  if (kind === "dmn") return policy.decisions.flatMap((name) => tableFindings(policy.check(name, { ignoreDefault })));
+  return policy.check({ metrics });
+}
+
+function checkedLines({ file, findings }: Checked): Line[] {
+  if (findings.length === 0) return [[green("ok"), ` ${file}`]];
+  return findings.flatMap((finding) => [
+    ...diagnosticLines(finding),
+    ...(finding.example ? [[dim("  example"), `: ${JSON.stringify(finding.example)}`]] : []),
+    "",
+  ]);
+}
+
+export default command({
+  operands: "POLICY...",
+  summary: "Find what cannot work as its author meant",
+  details: `That is a file that does not load, a clause or rule that can never win, a missing else, a gap or an overlap
+in a table, and more. Any finding gives exit code 1.`,
+  options: {
+    "allow-warnings": { help: "Exit 0 if there are only warnings" },
+    metrics: { value: "NAMES", help: "The metrics that you supply, with commas between. Reading another is a finding" },
+    "ignore-default": { help: "Report the inputs that fall to a table's default as gaps" },
+    ...POLICY_OPTIONS,
+    ...JSON_OPTION,
+  },
+  examples: ["huncho check policies/*.yaml", "huncho check agent.yaml --metrics error_rate,p95_ms"],
+  async run(paths, values) {
+    const metrics = values.metrics?.split(",").map((name) => name.trim());
+    const files: Checked[] = [];
+    let isUnreadable = false;
+    for (const file of paths) {
+      try {
+        const opened = await openPolicy(file, values);
+        const findings = findingsIn(opened, metrics, values["ignore-default"] === true);
+        files.push({
+          file,
+          kind: opened.kind,
+          findings: findings.map((each) => ({ ...each, file: each.file ?? file })),
+        });
+      } catch (error) {
+        const { diagnostic } = error as { diagnostic?: Diagnostic };
+        const unreadable: Finding = { code: "unreadable", severity: "error", message: messageOf(error), file };
+        if (diagnostic || values.json) files.push({ file, kind: null, findings: [diagnostic ?? unreadable] });
+        if (!diagnostic) printAside(errorLines(error));
+        isUnreadable ||= !diagnostic;
+      }
+    }
+    const all = files.flatMap(({ findings }) => findings);
+    const errors = all.filter(({ severity }) => severity === "error").length;
+    const ok = !isUnreadable && (values["allow-warnings"] ? errors : all.length) === 0;
+    const total = `${counted(errors, "error")} and ${counted(all.length - errors, "warning")} in ${counted(files.length, "file")}`;
+    if (values.json) printJson({ ok, files });
+    else print([...files.flatMap(checkedLines), ...(all.length > 0 ? [total] : [])]);
+    return isUnreadable ? EXIT.badInput : ok ? EXIT.ok : EXIT.failed;
+  },
+});
