@@ -18,6 +18,8 @@ export {
 } from "../errors.js";
 export { type CalibrateOptions, type Calibration, calibrate } from "../evidence/calibrate.js";
 export { type Label, type Labels, memoryLabels } from "../evidence/labels.js";
+export * from "../evidence/parse.js";
+export * from "../evidence/survey.js";
 export { mergeSweeps, type Sweep, type SweepGoal, type SweepOptions, sweep, sweepShard } from "../evidence/sweep.js";
 export type { TruthCallback } from "../evidence/truths.js";
 export type {
@@ -44,6 +46,7 @@ export { sha256, stableStringify } from "../hash.js";
 export { type AnyHuncho, type Huncho, huncho } from "../huncho/huncho.js";
 export type * from "../huncho/types.js";
 export { type Frame, parseJournal, shardOf } from "../journal/frame.js";
+export * from "../journal/load.js";
 export * from "../journal/memory.js";
 export type * from "../journal/types.js";
 export * from "../model/provider.js";
@@ -58,6 +61,7 @@ export {
   mergeReplays,
   type Replay,
   type ReplayResult,
+  type TimelineRow,
 } from "../replay/replay.js";
 export * from "../rules/index.js";
 export * from "../settings/index.js";

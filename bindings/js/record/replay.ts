@@ -39,6 +39,9 @@ export interface RecordingFrameReplay extends RecordingSummary {
     readonly length: number;
     at(index: number): RecordingResult | undefined;
     changes(): IterableIterator<RecordingResult>;
+    changedIndexes(): IterableIterator<number>;
+    ofRecord(index: number): RecordingResult | undefined;
+    timeline(index: number, reach?: number): (RecordingResult & { readonly index: number })[];
   };
 }
 

@@ -15,6 +15,14 @@ export interface ReplayResult<O extends string = string> {
   readonly changed: boolean;
 }
 
+/** One of a key's records in a replay. */
+export interface TimelineRow<O extends string = string> extends ReplayResult<O> {
+  /** The record's place in the frame. */
+  readonly index: number;
+  /** The key's outcome before it in the replay, as `explain` takes it. */
+  readonly previous: string | undefined;
+}
+
 export interface Replay<O extends string = string> extends ReplaySummary {
   results: ReplayResult<O>[];
 }
@@ -56,6 +64,37 @@ export class FrameResults<O extends string = string> implements Iterable<ReplayR
   /** Only the rows whose outcome changed. */
   *changes(): IterableIterator<ReplayResult<O>> {
     for (let at = 0; at < this.length; at++) if (isChanged(this.#steps[at] as number)) yield this.#row(at);
+  }
+
+  /** The places in the frame of the records whose outcome changed. */
+  *changedIndexes(): IterableIterator<number> {
+    for (let at = 0; at < this.length; at++)
+      if (isChanged(this.#steps[at] as number)) yield this.#indexes[at] as number;
+  }
+
+  /** The row of the record at `index` in the frame, if that was replayed. */
+  ofRecord(index: number): ReplayResult<O> | undefined {
+    let [at, past] = [0, this.length];
+    while (at < past) {
+      const middle = (at + past) >> 1;
+      if ((this.#indexes[middle] as number) < index) at = middle + 1;
+      else past = middle;
+    }
+    return this.#indexes[at] === index ? this.#row(at) : undefined;
+  }
+
+  /** The rows with the key of the record at `index` in the frame: its own, and up to `reach` on either side. */
+  timeline(index: number, reach = Number.POSITIVE_INFINITY): TimelineRow<O>[] {
+    if (!this.ofRecord(index)) return [];
+    const links = wasm.chainOf(this.#frame.reader, index);
+    const own = links.findIndex((link) => link >>> 1 === index);
+    const start = Math.max(own - Math.floor(reach), 0);
+    return Array.from(links.subarray(start, own + reach + 1)).flatMap((link, offset) => {
+      const row = this.ofRecord(link >>> 1);
+      const before =
+        link & 1 ? row?.record.previous : this.ofRecord((links[start + offset - 1] as number) >>> 1)?.outcome;
+      return row ? [{ ...row, index: link >>> 1, previous: before ?? undefined }] : [];
+    });
   }
 
   #row(at: number): ReplayResult<O> {

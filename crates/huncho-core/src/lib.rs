@@ -44,6 +44,7 @@ pub mod labels;
 pub mod memory;
 pub mod policy;
 pub mod policy_file;
+pub mod proposal;
 pub mod question;
 pub mod recording;
 pub mod replay;

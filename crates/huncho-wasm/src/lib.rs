@@ -23,5 +23,6 @@ mod rules;
 mod selector;
 mod settings;
 mod slots;
+mod survey;
 mod sweep;
 mod table;

@@ -79,6 +79,10 @@ impl Shape {
         (Self(shape.collect()), sources)
     }
 
+    pub fn answers(&self) -> &[Answered] {
+        &self.0
+    }
+
     pub fn answer(&self, id: &str) -> Option<&Answered> {
         self.0.get(self.0.binary_search_by(|answered| answered.id.as_slice().cmp(id.as_bytes())).ok()?)
     }

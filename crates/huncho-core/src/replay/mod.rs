@@ -4,14 +4,18 @@
 //! [`Batch`], the host reads each clause into it, and a [`Fold`] decides.
 
 mod batch;
+mod chain;
 mod cursor;
 mod fold;
+mod histogram;
 mod outcomes;
 mod summary;
 
 pub use batch::{Batch, Entry};
+pub use chain::{Link, chain_of};
 pub use cursor::Cursor;
 pub use fold::{Fold, Step, Undecidable};
+pub use histogram::{Histogram, HistogramFold};
 pub use outcomes::Outcomes;
 pub use summary::{Flaps, ReplaySummary};
 

@@ -1,0 +1,38 @@
+import { ConfigError } from "../errors.js";
+import { pushBytes } from "../journal/frame.js";
+import type { ReadOptions } from "../journal/types.js";
+import { described } from "../values.js";
+import { freeing, wasm } from "../wasm/index.js";
+import type { Label } from "./labels.js";
+
+const NEWLINE = 10;
+
+export interface ParseLabelsOptions extends ReadOptions {
+  /** The name of the file, for errors. */
+  readonly file?: string | undefined;
+}
+
+/** The labels in a file that is in memory, on any host. A bad line is an error that names it. */
+export function parseLabels(
+  source: string | Uint8Array,
+  { file = "labels", onSkip }: ParseLabelsOptions = {},
+): Label[] {
+  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
+  if (!ArrayBuffer.isView(bytes))
+    throw new ConfigError(`parseLabels: got ${described(source)}; give the file's text or bytes`);
+  const skipped = freeing(new wasm.LabelReader(file), (reader) => {
+    pushBytes(reader, bytes);
+    return freeing(new wasm.LabelSet(), (set) => reader.finish(set));
+  });
+  for (const fragment of skipped) onSkip?.(fragment);
+
+  const labels: Label[] = [];
+  for (let start = 0, line = 1; start < bytes.length; line++) {
+    const newline = bytes.indexOf(NEWLINE, start);
+    const end = newline < 0 ? bytes.length : newline;
+    for (const text of wasm.salvageLine(bytes.subarray(start, end), file, line, newline < 0).objects)
+      labels.push(JSON.parse(text));
+    start = end + 1;
+  }
+  return labels;
+}

@@ -1,0 +1,25 @@
+use super::Entry;
+use crate::journal::Frame;
+
+/// One of a key's records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Link {
+    /// Its place in the frame.
+    pub index: u32,
+    /// Whether replay gives it its recorded previous outcome, and not the replayed one of the link before.
+    pub afresh: bool,
+}
+
+/// The records that have the huncho and the key of the one at `index`, in order.
+pub fn chain_of(frame: &Frame, index: usize) -> Vec<Link> {
+    let rows = || frame.blocks.iter().flat_map(|block| &block.rows);
+    let Some(own) = rows().nth(index) else { return Vec::new() };
+    let mut preceding = Entry::NONE;
+    let chained = rows().zip(0..).filter(|(row, _)| row.key == own.key && row.huncho == own.huncho);
+    let links = chained.map(|(row, index)| {
+        let flags = u32::from(row.has_previous_from) * Entry::HAS_PREVIOUS_FROM;
+        let entry = Entry { index, key: row.key, outcome: row.outcome, previous: row.previous, flags };
+        Link { index, afresh: entry.starts_afresh(std::mem::replace(&mut preceding, row.outcome)) }
+    });
+    links.collect()
+}
