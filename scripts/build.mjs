@@ -18,7 +18,7 @@ const generated = join(source, "generated");
 const dist = join(root, "dist");
 
 function buildWasm() {
-  const profile = quick ? "quick" : "release";
+  const profile = quick ? "quick" : "wasm";
   runAside("cargo", ["build", "--locked", "-p", "huncho-wasm", "--target", WASM_TARGET, "--profile", profile]);
   const { target_directory } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   const compiled = join(target_directory, WASM_TARGET, profile, "huncho_wasm.wasm");

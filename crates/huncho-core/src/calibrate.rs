@@ -114,6 +114,8 @@ impl Calibrator {
     }
 
     /// Scores every record in `frame` that answers the question.
+    /// Scores every record in `frame` that answers the question, whichever huncho wrote it.
+    #[inline]
     pub fn on_frame(mut self, frame: &Frame, truths: &Truths) -> Result<Calibration> {
         let sources: Vec<_> = frame.shapes.iter().map(|shape| self.source_in(shape)).collect();
         let rows = frame.blocks.iter().flat_map(|block| block.rows.iter().map(move |row| (row, block.numbers_of(row))));
@@ -140,6 +142,7 @@ impl Calibrator {
     }
 
     /// Scores the record at `index`, whose answer is of `kind` and gave `p`. Skips it if either side is unknown.
+    #[inline]
     pub fn add(&mut self, index: usize, kind: Kind, p: f64, truths: &Truths) -> Result<()> {
         if kind != Kind::Noul && self.label.is_none() && truths.is_known(index) {
             return Err(Error::config(
@@ -154,6 +157,7 @@ impl Calibrator {
     }
 
     /// The figures for the records added.
+    #[inline]
     pub fn finish(self) -> Calibration {
         let n = self.samples.len();
         let mean = |term: &dyn Fn(f64, f64) -> f64| {
@@ -176,6 +180,7 @@ impl Calibrator {
     }
 }
 
+#[inline]
 fn reliability(samples: &[(f64, bool)], buckets: usize) -> Vec<ReliabilityBin> {
     let edge = |index: usize| index as f64 / buckets as f64;
     let mut sums = vec![(0, 0.0, 0.0); buckets];
@@ -199,6 +204,7 @@ fn reliability(samples: &[(f64, bool)], buckets: usize) -> Vec<ReliabilityBin> {
     sums.into_iter().enumerate().filter_map(bin).collect()
 }
 
+#[inline]
 fn accuracy_by_confidence(samples: &[(f64, bool)]) -> Vec<ConfidenceBand> {
     let [_, inner @ .., _] = CONFIDENCE_EDGES;
     let mut counts = [(0, 0); CONFIDENCE_EDGES.len() - 1];
@@ -214,6 +220,7 @@ fn accuracy_by_confidence(samples: &[(f64, bool)]) -> Vec<ConfidenceBand> {
 }
 
 /// The Mann-Whitney statistic, in which a tie counts half.
+#[inline]
 fn auc(samples: &[(f64, bool)]) -> f64 {
     // The bits of a probability sort as it does, and leave one free for the outcome.
     let mut sorted: Vec<u64> =

@@ -63,6 +63,7 @@ fn extreme(function: &str, ps: impl IntoIterator<Item = f64>, pick: impl Fn(f64,
 }
 
 /// NaN compares as false, which would let a blocking clause pass in silence.
+#[inline]
 pub(crate) fn number(function: &str, value: f64) -> Result<f64> {
     if value.is_nan() {
         return Err(Error::answer("not-a-number", format!("{function}: a value is not a number"))

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{Error, ErrorKind, Result};
 
 /// SHA-256, as 64 lowercase hexadecimal digits in ASCII.
+#[inline]
 pub fn sha256_hex(bytes: &[u8]) -> [u8; 64] {
     let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
     let mut hex = [0; 64];

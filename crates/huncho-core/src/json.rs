@@ -104,6 +104,7 @@ impl<'a> Token<'a> {
         self.text().unwrap_or(self.source.into())
     }
 
+    #[inline]
     fn unescaped(self) -> Option<Cow<'a, [u8]>> {
         serde_json::from_slice(self.source).ok().map(|Bytes(text)| text)
     }

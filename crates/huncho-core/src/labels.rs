@@ -101,6 +101,7 @@ impl Labels {
         tokens(ids)?.zip(times).zip(tokens(truths)?).try_for_each(|((id, &time), truth)| self.add(id, time, truth))
     }
 
+    #[inline]
     fn add(&mut self, id: Token<'_>, time: f64, truth: Token<'_>) -> Result<()> {
         if time.is_nan() {
             let message =
@@ -128,6 +129,7 @@ impl Labels {
     }
 
     /// Finds the label of each record in `frame`.
+    #[inline]
     pub fn join(self, frame: &Frame) -> Truths {
         self.join_hashes(&mut frame.blocks.iter().flat_map(|block| &block.origins).map(|origin| origin.id))
     }
@@ -137,6 +139,7 @@ impl Labels {
         Ok(self.join_hashes(&mut tokens(ids)?.map(|id| id.text().map_or(IdHash::MISSING, |id| IdHash::of(&id)))))
     }
 
+    #[inline]
     fn join_hashes(self, ids: &mut dyn Iterator<Item = IdHash>) -> Truths {
         let column = ids.map(|id| self.by_id.get(&id).copied().unwrap_or(UNSCORED)).collect();
         Truths { labels: Self { by_id: HashMap::default(), ..self }, column }
@@ -165,6 +168,7 @@ impl LabelReader {
     }
 
     /// Reads the next bytes.
+    #[inline]
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
         self.lines.push(bytes, &mut self.sink)
     }
@@ -177,6 +181,7 @@ impl LabelReader {
 }
 
 impl LabelSink {
+    #[inline]
     fn add(&mut self, label: &Members<'_>) -> Result<()> {
         let get = |key| Token::from(label.get(key).unwrap_or_default());
         let time = get("t").text().map_or(f64::NAN, |t| (self.parse_time)(&String::from_utf8_lossy(&t)));
@@ -186,6 +191,7 @@ impl LabelSink {
 
 impl Sink for LabelSink {
     /// An ordinary line needs only one parse.
+    #[inline]
     fn take_quickly(&mut self, bytes: &[u8], _: Position) -> Option<usize> {
         let length = memchr::memchr(b'\n', bytes)?;
         self.add(&Members::of(str::from_utf8(bytes.get(..length)?).ok()?)?).ok().map(|()| length + 1)
@@ -216,6 +222,7 @@ impl Truths {
     }
 
     /// Whether `outcome` was due for the record at `index`, if that is known.
+    #[inline]
     pub fn is_due(&self, index: usize, outcome: &str) -> Result<Option<bool>> {
         self.read(index, "true, false or an outcome", |truth| match truth {
             Stored::Boolean(due) => Some(due),
@@ -225,6 +232,7 @@ impl Truths {
     }
 
     /// Whether the right answer to a question of `kind` was yes, or `label`, if that is known.
+    #[inline]
     pub(crate) fn is_right(&self, index: usize, kind: Kind, label: &str) -> Result<Option<bool>> {
         let wanted = match kind {
             Kind::Noul => "true or false for a noul",
@@ -239,6 +247,7 @@ impl Truths {
         })
     }
 
+    #[inline]
     pub(crate) fn is_known(&self, index: usize) -> bool {
         self.column.get(index).is_some_and(|&code| code != UNSCORED)
     }

@@ -21,12 +21,14 @@ pub(crate) struct Words {
     recent: Vec<(u128, u32)>,
 }
 
+#[inline]
 fn hash(word: &[u8]) -> u64 {
     let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
     hasher.write(word);
     hasher.finish()
 }
 
+#[inline]
 fn word<'a>(bytes: &'a [u8], ends: &[u32], id: u32) -> &'a [u8] {
     let start = ends.get((id as usize).wrapping_sub(1)).map_or(0, |&end| end as usize);
     ends.get(id as usize).and_then(|&end| bytes.get(start..end as usize)).unwrap_or_default()
@@ -35,17 +37,38 @@ fn word<'a>(bytes: &'a [u8], ends: &[u32], id: u32) -> &'a [u8] {
 /// `==` on slices calls `memcmp`, which goes a byte at a time in wasm.
 #[inline]
 fn same(a: &[u8], b: &[u8]) -> bool {
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let eight = |bytes: &[u8; 8]| u64::from_ne_bytes(*bytes);
     a.len() == b.len()
-        && a_chunks.iter().zip(b_chunks).all(|(a, b)| u64::from_ne_bytes(*a) == u64::from_ne_bytes(*b))
-        && a_rest.iter().zip(b_rest).all(|(a, b)| a == b)
+        && match (a.last_chunk(), b.last_chunk()) {
+            (Some(a_last), Some(b_last)) => {
+                a.as_chunks()
+                    .0
+                    .iter()
+                    .zip(b.as_chunks().0)
+                    .fold(eight(a_last) ^ eight(b_last), |bits, (a, b)| bits | (eight(a) ^ eight(b)))
+                    == 0
+            }
+            _ => short(a) == short(b),
+        }
+}
+
+/// Tells apart texts of one length, which is under eight bytes.
+#[inline]
+fn short(bytes: &[u8]) -> u64 {
+    let byte = |at: usize| bytes.get(at).map_or(0, |&byte| u64::from(byte));
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&first), Some(&last)) => u64::from(u32::from_ne_bytes(first)) << 32 | u64::from(u32::from_ne_bytes(last)),
+        _ => byte(0) << 16 | byte(1) << 8 | byte(2),
+    }
 }
 
 impl Words {
+    #[inline]
     pub fn len(&self) -> usize {
         self.ends.len()
     }
 
+    #[inline]
     pub fn get(&self, id: u32) -> &[u8] {
         word(&self.bytes, &self.ends, id)
     }
@@ -59,6 +82,7 @@ impl Words {
         self.ids.find(hash(text), |&id| same(self.get(id), text)).copied()
     }
 
+    #[inline]
     pub fn intern(&mut self, text: &[u8]) -> u32 {
         self.find(text).unwrap_or_else(|| self.add(text))
     }

@@ -2,7 +2,6 @@
 
 use huncho_core::Diagnostic;
 use huncho_core::answers::QuestionOutline;
-use huncho_core::document::Document;
 use huncho_core::policy::{Outline, Thresholds};
 use huncho_core::policy_file::{self, PolicyFile};
 use tsify::Ts;
@@ -21,7 +20,7 @@ pub fn parse_policy_file(source: &str) -> Fallible<Ts<PolicyFile>> {
 /// Writes a policy file. `questions` is JSON.
 #[wasm_bindgen(js_name = stringifyPolicyFile)]
 pub fn stringify_policy_file(outline: Ts<Outline>, questions: &str) -> Fallible<String> {
-    Ok(policy_file::stringify(&from_js(&outline, "policy")?, &Document::parse(questions)?.root().to_json()?)?)
+    Ok(policy_file::stringify(&from_js(&outline, "policy")?, questions)?)
 }
 
 /// `source`, with other thresholds for the clause at `index`.

@@ -11,9 +11,10 @@
 //! Whoever fills a row writes [`ABSENT`] for what the answer leaves out and NaN for what is not a finite number.
 //! [`Kind::settle`] checks the cells and computes the rest.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
+use wide::f64x4;
 
 use crate::diagnostic::suggest;
 use crate::question::Question;
@@ -52,6 +53,7 @@ impl Kind {
 
     /// Checks one question's `columns`, and computes those that follow from the others.
     /// Gives the first row that is not a valid answer.
+    #[inline]
     pub fn settle(self, Columns { cells, stride, rows }: Columns<'_>) -> Option<usize> {
         // A score has four columns besides its levels.
         let top = (cells.len() / stride.max(1)) as f64 - 4.0 - 1.0;
@@ -64,18 +66,18 @@ impl Kind {
         match self {
             Self::Noul => {
                 columns.for_each(|yes| {
-                    yes.iter_mut().zip(&*values).for_each(|(yes, &p)| *yes = if p >= 0.5 { 1.0 } else { 0.0 })
+                    yes.iter_mut().zip(&*values).for_each(|(yes, &p)| *yes = f64::from(u8::from(p >= 0.5)))
                 });
-                first_invalid(values, is_probability)
+                first_invalid(values, 0.0..=1.0, false)
             }
             Self::Choice => {
-                let numbers = columns.filter_map(|column| first_invalid(column, |p| is_probability(p) | (p == ABSENT)));
-                numbers.chain(first_invalid(values, |index| index >= 0.0)).min()
+                let numbers = columns.filter_map(|column| first_invalid(column, 0.0..=1.0, true));
+                numbers.chain(first_invalid(values, 0.0..=f64::MAX, false)).min()
             }
             Self::Score => {
                 derive(columns.next_back(), |score, _| score.floor() + f64::from(score - score.floor() >= 0.5));
                 derive(columns.next_back(), |score, top| score / top);
-                first_invalid(values, |score| (score >= 0.0) & (score <= top))
+                first_invalid(values, 0.0..=top, false)
             }
         }
     }
@@ -94,6 +96,7 @@ pub struct Columns<'a> {
 
 impl<'a> Columns<'a> {
     /// A single row.
+    #[inline]
     pub fn row(cells: &'a mut [f64]) -> Self {
         Self { cells, stride: 1, rows: 1 }
     }
@@ -114,16 +117,19 @@ impl Row<'_> {
     }
 }
 
-/// Looks at every cell before it looks for the first, since a loop with no early exit uses SIMD.
+/// The first cell that is outside `range`, and is not [`ABSENT`] where that is allowed.
 #[inline]
-fn first_invalid(column: &[f64], is_valid: impl Fn(f64) -> bool) -> Option<usize> {
-    let invalid = column.iter().fold(0, |invalid, &cell| invalid | u64::from(!is_valid(cell)));
-    column.iter().take(if invalid == 0 { 0 } else { usize::MAX }).position(|&cell| !is_valid(cell))
+fn first_invalid(column: &[f64], range: RangeInclusive<f64>, may_be_absent: bool) -> Option<usize> {
+    let [low, high, absent] =
+        [*range.start(), *range.end(), if may_be_absent { ABSENT } else { f64::NAN }].map(f64x4::splat);
+    let are_valid = |cells: f64x4| ((cells.simd_ge(low) & cells.simd_le(high)) | cells.simd_eq(absent)).all();
+    let valid = 4 * column.as_chunks().0.iter().take_while(|&&cells| are_valid(f64x4::from_array(cells))).count();
+    column.iter().skip(valid).position(|&cell| !are_valid(f64x4::splat(cell))).map(|at| valid + at)
 }
 
 #[inline]
 pub(crate) fn is_probability(p: f64) -> bool {
-    (p >= 0.0) & (p <= 1.0)
+    (0.0..=1.0).contains(&p)
 }
 
 /// As much of a question as checking its answers takes.
@@ -168,7 +174,7 @@ impl QuestionOutline {
 }
 
 /// One question's part of a row.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Field {
     pub id: String,
     pub kind: Kind,
@@ -195,7 +201,7 @@ impl Field {
 }
 
 /// Where each question's cells are in a row.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Layout {
     pub(crate) fields: Vec<Field>,
 }
@@ -224,6 +230,7 @@ impl Layout {
     }
 
     /// Settles every question. Gives the first row that is not valid, and the question at fault.
+    #[inline]
     pub(crate) fn settle(&self, Columns { cells, stride, rows }: Columns<'_>) -> Option<(usize, &Field)> {
         let invalid = self.fields.iter().filter_map(|field| {
             let cells = cells.get_mut(field.cells.start * stride..field.cells.end * stride).unwrap_or_default();

@@ -83,8 +83,10 @@ impl Plan {
 
     /// Fills a row for each of `starts`, which say where the records' `numbers` are.
     /// `cells` begins at the first such row, and its columns are `stride` apart.
+    #[inline]
     pub fn fill(&self, numbers: &[f64], starts: &[u32], offered: &Offered, cells: &mut [f64], stride: usize) {
         let number = |start: u32, source: usize| numbers.get(start as usize + source).copied().unwrap_or(f64::NAN);
+        #[inline]
         fn column<'a>(
             cells: &'a mut [f64],
             from: usize,

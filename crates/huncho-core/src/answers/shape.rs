@@ -37,7 +37,7 @@ pub(crate) struct Source<T> {
 }
 
 impl Source<Token<'_>> {
-    #[inline(always)]
+    #[inline]
     pub fn number(self, words: &mut Words) -> f64 {
         if self.is_label {
             words.intern_common(self.value).map_or(f64::NAN, |word| f64::from_bits(word.into()))

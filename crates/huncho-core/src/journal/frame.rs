@@ -8,6 +8,7 @@ use super::fields::{Fields, Parsed};
 use super::lines::{LinePlace, Position, Skipped};
 use crate::answers::{Layout, Plan, Shape, Source};
 use crate::json::Token;
+use crate::replay::Shelf;
 use crate::words::Words;
 use crate::{Error, Result};
 
@@ -31,14 +32,20 @@ impl IdHash {
 }
 
 /// Fletcher's sums, 16 bytes at a time. Hashing every byte of a journal would take a tenth of the time to read it.
+#[inline]
 fn checksum(text: &[u8]) -> u32 {
-    let (chunks, _) = text.as_chunks();
-    let last = text.last_chunk().copied().unwrap_or_default();
     let (mut sum, mut sum_of_sums) = (u64x2::ZERO, u64x2::ZERO);
-    for &chunk in chunks.iter().chain([&last]) {
-        sum += wide::bytemuck::cast::<[u8; 16], u64x2>(chunk);
+    let mut add = |chunk: &[u8; 16]| {
+        sum += wide::bytemuck::cast::<[u8; 16], u64x2>(*chunk);
         sum_of_sums += sum;
+    };
+    for [a, b, c, d] in text.as_chunks().0.as_chunks().0 {
+        add(a);
+        add(b);
+        add(c);
+        add(d);
     }
+    text.as_rchunks().1.iter().rev().take(4).for_each(add);
     xxh3_64(wide::bytemuck::bytes_of(&[sum, sum_of_sums])) as u32
 }
 
@@ -111,6 +118,7 @@ pub struct Frame {
     pub(super) sources: Vec<(usize, Option<String>)>,
     pub(super) skipped: Vec<Skipped>,
     last: Row,
+    pub(crate) shelf: Shelf,
 }
 
 impl Frame {
@@ -194,6 +202,7 @@ impl Frame {
 
     /// Drops the records and keeps the words, so that a stream's memory grows with its keys only.
     pub(super) fn forget_records(&mut self) {
+        self.shelf = Shelf::default();
         self.blocks.truncate(1);
         for block in &mut self.blocks {
             block.rows.clear();
@@ -231,7 +240,7 @@ impl Frame {
         let Some(block) = self.blocks.last_mut() else { return };
         let Row { huncho, questions_hash, .. } = self.last;
         self.last = Row {
-            huncho: self.hunchos.intern_after(huncho, &fields.huncho.text().unwrap_or_default()),
+            huncho: self.hunchos.intern_after(huncho, &fields.huncho.text_or_source()),
             key: self.keys.intern(&fields.key.text_or_source()),
             questions_hash: fields
                 .questions_hash

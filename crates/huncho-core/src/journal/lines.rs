@@ -136,6 +136,7 @@ impl Lines {
         (self.place, self.offset) = (LinePlace { file, line: 1 }, 0);
     }
 
+    #[inline]
     pub fn push(&mut self, mut bytes: &[u8], sink: &mut impl Sink) -> Result<()> {
         if !self.pending.is_empty() {
             let Some(newline) = memchr::memchr(b'\n', bytes) else { return self.keep(bytes) };
@@ -163,6 +164,7 @@ impl Lines {
     }
 
     /// Takes every whole line, and gives what is left.
+    #[inline]
     fn take_lines<'a>(&mut self, mut bytes: &'a [u8], sink: &mut impl Sink) -> Result<&'a [u8]> {
         loop {
             let length = match sink.take_quickly(bytes, Position { offset: self.offset, line: self.place.line }) {

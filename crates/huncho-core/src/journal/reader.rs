@@ -49,6 +49,7 @@ impl Reader {
     }
 
     /// Reads the next bytes of the current file.
+    #[inline]
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
         if self.records.frame.sources.is_empty() {
             self.start(None)?;
@@ -94,7 +95,7 @@ impl Frame {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn is_kept(shard: Option<Shard>, key: Token<'_>) -> bool {
     shard.is_none_or(|shard| shard.holds(&key.text_or_source()))
 }

@@ -186,7 +186,7 @@ fn nested_end(bytes: &[u8], start: usize) -> Option<usize> {
 }
 
 /// The end of any value that starts at `start` and stays on its line, checked by serde_json.
-#[inline(never)]
+#[inline]
 fn value_end(bytes: &[u8], start: usize) -> Option<usize> {
     let rest = bytes.get(start..)?;
     let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();

@@ -75,7 +75,7 @@ pub(crate) struct Gate {
 }
 
 impl Gate {
-    #[inline(always)]
+    #[inline]
     pub fn signal(self, reading: f64, held: bool) -> Signal {
         Signal::of(reading, self.enter, self.exit, held).or(Signal::FAULT, held & (reading == self.exit_failed))
     }

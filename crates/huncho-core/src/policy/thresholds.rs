@@ -75,7 +75,7 @@ impl Signal {
     pub const FAULT: Self = Self(3);
 
     /// The hysteresis rule. `held` says whether the clause's outcome was the previous one.
-    #[inline(always)]
+    #[inline]
     pub fn of(value: f64, enter: f64, exit: f64, held: bool) -> Self {
         Self::MISS
             .or(Self::HOLD, held & (value >= exit))
@@ -84,7 +84,7 @@ impl Signal {
     }
 
     /// The stronger of this and `other`, if that `applies`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn or(self, other: Self, applies: bool) -> Self {
         Self(self.0.max(other.0 * u32::from(applies)))
     }

@@ -43,8 +43,10 @@ fn flow(value: &Value) -> String {
     }
 }
 
-/// A policy file for `outline`, all of whose clauses must have text. `questions` maps ids to questions, or is null.
-pub fn stringify(outline: &Outline, questions: &Value) -> Result<String> {
+/// A policy file for `outline`, all of whose clauses must have text. `questions` is JSON: a map of id to question, or null.
+pub fn stringify(outline: &Outline, questions: &str) -> Result<String> {
+    let questions: Value = serde_json::from_str(questions)
+        .map_err(|error| Error::config("bad-question", format!("the questions: {error}")))?;
     let mut lines = vec![format!("name: {}", scalar(&outline.name))];
     if let Some(questions) = questions.as_object() {
         lines.push(format!("questions:{}", if questions.is_empty() { " {}" } else { "" }));
@@ -94,7 +96,7 @@ pub fn set_thresholds(source: &str, index: usize, thresholds: Thresholds) -> Res
     let edited = places.get(index).and_then(|place| edit(source, &document, place, thresholds));
     match edited.filter(|edited| PolicyFile::parse(edited).is_ok_and(|found| found == wanted)) {
         Some(edited) => Ok(edited),
-        None => stringify(&wanted.outline, &serde_json::to_value(&wanted.questions).unwrap_or_default()),
+        None => stringify(&wanted.outline, &serde_json::to_string(&wanted.questions).unwrap_or_default()),
     }
 }
 

@@ -57,6 +57,7 @@ impl Batch {
     }
 
     /// The most records that it holds.
+    #[inline]
     pub fn capacity(&self) -> usize {
         self.capacity
     }
@@ -68,6 +69,7 @@ impl Batch {
     }
 
     /// Checks the cells, and drops every record from the first that is not valid, which it gives.
+    #[inline]
     pub fn settle(&mut self, layout: &Layout) -> Option<Entry> {
         let (invalid, _) =
             layout.settle(Columns { cells: &mut self.cells, stride: self.capacity, rows: self.entries.len() })?;

@@ -1,3 +1,4 @@
+use super::kept::{Loan, Request};
 use super::{Batch, Entry, Outcomes};
 use crate::Result;
 use crate::answers::{Layout, Offered, Plan};
@@ -9,6 +10,8 @@ pub struct Cursor {
     huncho: String,
     questions_hash: String,
     next: usize,
+    started: bool,
+    loan: Option<Loan>,
     /// By shape: its plan once it has been met, if it fits the questions.
     plans: Vec<Option<Option<Box<Plan>>>>,
     offered: Offered,
@@ -31,14 +34,35 @@ impl Cursor {
 
     /// Fills `batch` with the next records, and leaves it empty at the end.
     /// A bad record is an error only once all those before it have been given, as they may fail first.
+    #[inline]
     pub fn fill(&mut self, frame: &Frame, layout: &Layout, outcomes: &mut Outcomes, batch: &mut Batch) -> Result<()> {
+        let unnumbered = self.outcome_of_word.len() as u32..frame.words.len() as u32;
+        self.outcome_of_word.extend(unnumbered.map(|word| outcomes.number(frame.words.get(word))));
+        if !std::mem::replace(&mut self.started, true) {
+            let request = Request {
+                huncho: self.huncho.clone(),
+                questions_hash: self.questions_hash.clone(),
+                layout: layout.clone(),
+                outcomes: (0..outcomes.declared() as u32).map(|number| outcomes.name(number)).collect(),
+                capacity: batch.capacity(),
+                records: frame.len(),
+            };
+            self.loan = Some(Loan::new(&frame.shelf, request));
+        }
+        let mut loan = self.loan.take();
+        if !loan.as_mut().is_some_and(|loan| loan.lend(batch)) {
+            self.read(frame, layout, batch)?;
+        }
+        self.loan = loan.and_then(|loan| loan.note(batch, &frame.shelf));
+        Ok(())
+    }
+
+    #[inline]
+    fn read(&mut self, frame: &Frame, layout: &Layout, batch: &mut Batch) -> Result<()> {
         batch.entries.clear();
         let Some(huncho) = frame.hunchos.find(self.huncho.as_bytes()) else { return Ok(()) };
         self.plans.resize(frame.shapes.len(), None);
         self.offered.update(layout, &frame.words);
-        let unnumbered = self.outcome_of_word.len() as u32..frame.words.len() as u32;
-        self.outcome_of_word.extend(unnumbered.map(|word| outcomes.number(frame.words.get(word))));
-
         while let Some(block) =
             frame.blocks.get(self.next / BLOCK_ROWS).filter(|_| batch.entries.is_empty() && self.next < frame.len())
         {
@@ -51,7 +75,7 @@ impl Cursor {
     }
 
     /// Takes the huncho's records from the rest of `block`, as far as the batch has room.
-    #[inline(never)]
+    #[inline]
     fn select(&mut self, frame: &Frame, block: &Block, huncho: u32, batch: &mut Batch) {
         let questions_hash = frame.hashes.find(self.questions_hash.as_bytes()).unwrap_or(NO_WORD);
         let rows = block.rows.get(self.next % BLOCK_ROWS..).unwrap_or_default();
@@ -85,6 +109,7 @@ impl Cursor {
     }
 
     /// Copies the answers of each run of records that share a shape.
+    #[inline]
     fn copy_answers(&mut self, frame: &Frame, block: &Block, layout: &Layout, batch: &mut Batch) {
         let (stride, mut at) = (batch.capacity(), 0);
         for run in self.shapes.chunk_by(|a, b| a == b) {

@@ -58,6 +58,7 @@ pub struct Fold {
 
 impl Fold {
     /// Replays `batch`, whose readings are filled.
+    #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable> {
         let (columns, stride) = (outcomes.declared(), batch.capacity());
         let (keys, rows) =
@@ -69,7 +70,7 @@ impl Fold {
         self.rank_clauses(batch, outcomes);
 
         let start = self.steps.len();
-        self.steps.resize(start + batch.entries.len(), 0);
+        self.steps.extend(batch.entries.iter().map(|_| 0));
         let winners: Vec<u32> =
             outcomes.clauses.iter().map(|&(_, outcome)| outcome).chain([outcomes.fallback]).collect();
         let (latest, transitions, ranks) =
@@ -105,7 +106,7 @@ impl Fold {
     }
 
     /// Does all that does not depend on the record before, a column at a time.
-    #[inline(never)]
+    #[inline]
     fn rank_clauses(&mut self, batch: &Batch, outcomes: &Outcomes) {
         let stride = batch.capacity();
         let last_resort = if outcomes.fallback == Entry::NONE { Signal::FAULT } else { Signal::MISS };

@@ -8,6 +8,7 @@ mod chain;
 mod cursor;
 mod fold;
 mod histogram;
+mod kept;
 mod outcomes;
 mod summary;
 
@@ -16,6 +17,7 @@ pub use chain::{Link, chain_of};
 pub use cursor::Cursor;
 pub use fold::{Fold, Step, Undecidable};
 pub use histogram::{Histogram, HistogramFold};
+pub(crate) use kept::Shelf;
 pub use outcomes::Outcomes;
 pub use summary::{Flaps, ReplaySummary};
 

@@ -33,6 +33,7 @@ impl Outcomes {
     }
 
     /// How many distinct outcomes the policy has.
+    #[inline]
     pub fn declared(&self) -> usize {
         self.declared
     }

@@ -68,6 +68,7 @@ impl BoundSelector {
         self.on_row(answers.row())
     }
 
+    #[inline]
     fn on_row(&self, row: Row<'_>) -> Result<f64> {
         self.selector.value(|index| self.bindings.get(index).map_or(f64::NAN, |binding| binding.read(row)))
     }
@@ -94,6 +95,7 @@ impl TextClause {
         Ok(Some(Self { read: bind(&text.read)?, hold: text.hold.as_deref().map(bind).transpose()?, numeric }))
     }
 
+    #[inline]
     fn reading(&self, row: Row<'_>, held: bool) -> Result<f64> {
         let holds = || Ok(self.hold.as_ref().map(|hold| hold.on_row(row)).transpose()? == Some(1.0));
         let value = self.read.on_row(row)?;
@@ -123,6 +125,7 @@ impl TextClauses {
     }
 
     /// Fills their columns of readings, and leaves those of the other clauses.
+    #[inline]
     pub fn read(&self, batch: &mut Batch) {
         for (index, clause) in self.0.iter().enumerate() {
             match clause {

@@ -26,6 +26,7 @@ pub(super) enum Term {
 pub(super) type Inputs<'a> = &'a dyn Fn(usize) -> Result<f64>;
 
 impl Term {
+    #[inline]
     pub fn value(&self, inputs: Inputs<'_>) -> Result<f64> {
         let holds = |term: &Term| Ok(term.value(inputs)? != 0.0);
         Ok(match self {
@@ -66,6 +67,7 @@ impl Term {
     }
 }
 
+#[inline]
 fn apply(operator: Operator, left: f64, right: f64) -> f64 {
     match operator {
         Operator::Add => left + right,

@@ -120,6 +120,7 @@ impl Tile {
     }
 
     /// Empties the byte-wide counters into `counts`, one for each pair.
+    #[inline]
     pub fn count_into(&mut self, counts: &mut [Counts]) {
         for (lanes, counts) in self.lanes.iter_mut().zip(counts.chunks_mut(16)) {
             let [false_alarms, hits, unscored] = std::mem::take(&mut lanes.chosen).map(u8x16::to_array);

@@ -85,6 +85,7 @@ impl Sweeper {
     }
 
     /// Takes `batch`, whose readings are filled.
+    #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes, truths: Option<&Truths>) -> Result<()> {
         let lane = |outcome: u32| if (outcome as usize) < outcomes.declared() { outcome as u8 } else { OTHER };
         let keys = batch.entries.iter().map(|entry| entry.key as usize + 1).fold(self.keys.len(), usize::max);
@@ -132,6 +133,7 @@ impl Sweeper {
     /// Replays the records for every pair. With labels, `key_text` gives each key by its number, to group them.
     ///
     /// An error is a pair with which some record cannot be decided. Replaying with that pair says why.
+    #[inline]
     pub fn finish<'k>(&self, key_text: Option<&dyn Fn(u32) -> &'k [u8]>) -> Result<SweepTally, Pair> {
         // Another seed than that of shards, so that each shard has keys in every group.
         let group_of =
@@ -156,6 +158,7 @@ impl Sweeper {
     }
 
     /// A counting sort by group and key, which keeps each key's order. One set of lanes then serves every key.
+    #[inline]
     fn rows_by_key(&self, groups_by_key: &[usize]) -> Vec<Row> {
         let mut next = vec![0; self.keys.len()];
         let mut start = 0;
@@ -176,6 +179,7 @@ impl Sweeper {
         sorted
     }
 
+    #[inline]
     fn replay(&self, rows: &[Row]) -> Result<KeyGroup, Pair> {
         let mut counts = vec![Counts::default(); self.pairs.len()];
         for (pairs, counts) in self.pairs.chunks(TILE).zip(counts.chunks_mut(TILE)).filter(|_| !rows.is_empty()) {

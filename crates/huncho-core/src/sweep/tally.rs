@@ -21,6 +21,7 @@ pub struct Counts {
 }
 
 impl AddAssign for Counts {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         self.chosen = self.chosen.saturating_add(other.chosen);
         self.flaps = self.flaps.saturating_add(other.flaps);
