@@ -6,14 +6,20 @@ import { calibrate, fileLabels, memoryLabels, parseJournal } from "huncho-wasm";
 import { jsonLines, record } from "../support/desk.mjs";
 import { scratchFolder } from "../support/scratch.mjs";
 
-const records = [record("k", 0.75, "wait", { id: "a" }), record("k", 0.25, "wait", { id: "b\ud800" }), record("k", 0.5, "wait")];
+const records = [
+  record("k", 0.75, "wait", { id: "a" }),
+  record("k", 0.25, "wait", { id: "b\ud800" }),
+  record("k", 0.5, "wait"),
+];
 
 /** Calibrates with the records as a list and as a frame, and the labels as a list, in memory and in a file. */
 function everyWay(labels) {
   const path = join(scratchFolder(), "labels.jsonl");
   writeFileSync(path, `\ufeff${jsonLines(labels).replaceAll("\n", "\r\n\r\n")}`);
   const stores = [labels, { read: async () => labels }, fileLabels(path)];
-  return [records, parseJournal(jsonLines(records))].flatMap((form) => stores.map(async (outcome) => calibrate(form, { question: "urgent", outcome })));
+  return [records, parseJournal(jsonLines(records))].flatMap((form) =>
+    stores.map(async (outcome) => calibrate(form, { question: "urgent", outcome })),
+  );
 }
 
 test("the latest label of an id counts, the later on a tie, and a missing id joins nothing", async () => {
@@ -29,7 +35,11 @@ test("the latest label of an id counts, the later on a tie, and a missing id joi
 });
 
 test("a bad time or truth is an error that names the decision", async () => {
-  for (const [label, message] of [[{ id: "unjoined", t: "soon", truth: true }, /"unjoined": t is not a time/], [{ id: "a", t: "2027-01-01", truth: "yes" }, /"a": truth is "yes"/], [{ id: "a", t: "2027-01-01" }, /"a": truth is missing/]]) {
+  for (const [label, message] of [
+    [{ id: "unjoined", t: "soon", truth: true }, /"unjoined": t is not a time/],
+    [{ id: "a", t: "2027-01-01", truth: "yes" }, /"a": truth is "yes"/],
+    [{ id: "a", t: "2027-01-01" }, /"a": truth is missing/],
+  ]) {
     await Promise.all(everyWay([label]).map((result) => assert.rejects(result, { name: "AnswerError", message })));
   }
 });
@@ -37,8 +47,17 @@ test("a bad time or truth is an error that names the decision", async () => {
 test("a callback is asked only about records that answer the question", () => {
   const mixed = [...records, { huncho: "other", key: "k", answers: {}, outcome: "x" }];
   for (const form of [mixed, parseJournal(jsonLines(mixed))]) {
-    assert.equal(calibrate(form, { question: "urgent", outcome: ({ id, answers }) => (id ? answers.urgent.noul > 0.5 : undefined) }).auc, 1);
-    assert.throws(() => calibrate(form, { question: "urgent", outcome: async () => true }), { name: "ConfigError", message: /a promise/ });
+    assert.equal(
+      calibrate(form, {
+        question: "urgent",
+        outcome: ({ id, answers }) => (id ? answers.urgent.noul > 0.5 : undefined),
+      }).auc,
+      1,
+    );
+    assert.throws(() => calibrate(form, { question: "urgent", outcome: async () => true }), {
+      name: "ConfigError",
+      message: /a promise/,
+    });
   }
 });
 

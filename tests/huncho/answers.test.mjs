@@ -25,7 +25,14 @@ test("typed answers come in question order, without extra ones", () => {
   const a = wrapAnswers({ extra: null, anger, topic, ...urgent(0.5) }, questions);
   assert.deepEqual(Object.keys(a), ["urgent", "topic", "anger"]);
   assert.deepEqual(a.urgent, { p: 0.5, yes: true });
-  assert.deepEqual(a.anger, { score: 1.5, ratio: 0.75, level: 2, levels: 3, probabilities: anger.probabilities, confidence: 0 });
+  assert.deepEqual(a.anger, {
+    score: 1.5,
+    ratio: 0.75,
+    level: 2,
+    levels: 3,
+    probabilities: anger.probabilities,
+    confidence: 0,
+  });
   const { p, is, ...data } = a.topic;
   assert.deepEqual(data, { choice: "bug", probabilities: topic.probabilities, confidence: 0.4 });
   assert.deepEqual([p("bug"), p("other"), p("constructor")], [0.7, 0, 0]);
@@ -49,11 +56,16 @@ test("a bad answer is an error that names the question and the cause", () => {
     [{ topic: { ...topic, probabilities: undefined } }, /no probabilities/],
     [{ topic: { ...topic, confidence: Number.NaN } }, /confidence is not a finite/],
   ];
-  for (const [change, message] of cases) assert.throws(() => wrapAnswers({ ...valid, ...change }, questions), { name: "AnswerError", message });
+  for (const [change, message] of cases)
+    assert.throws(() => wrapAnswers({ ...valid, ...change }, questions), { name: "AnswerError", message });
 });
 
 test("names that objects inherit are ordinary ids", () => {
-  const named = (value) => Object.fromEntries([["__proto__", value], ["constructor", value]]);
+  const named = (value) =>
+    Object.fromEntries([
+      ["__proto__", value],
+      ["constructor", value],
+    ]);
   assert.deepEqual(wrapAnswers(named({ type: "noul", noul: 1 }), named(noul("a"))), named({ p: 1, yes: true }));
   assert.throws(() => wrapAnswers({}, named(noul("a"))), { name: "AnswerError" });
 });
@@ -70,16 +82,36 @@ test("a scripted model repeats its last entry and logs requests, and ask leaves 
   const one = { urgent: noul("a") };
   const { signal } = new AbortController();
   const { ms, ...first } = await ask(model, "s", one, { signal });
-  assert.deepEqual(first, { answers: { urgent: { p: 0.5, yes: true } }, raw: valid, usage: { inputTokens: 0, outputTokens: 0 }, provider: "scripted", model: "scripted" });
+  assert.deepEqual(first, {
+    answers: { urgent: { p: 0.5, yes: true } },
+    raw: valid,
+    usage: { inputTokens: 0, outputTokens: 0 },
+    provider: "scripted",
+    model: "scripted",
+  });
   assert.deepEqual([(await ask(model, "s", one)).raw, (await ask(model, "s", one)).raw], [urgent(1), urgent(1)]);
-  assert.deepEqual(requests.slice(0, 2), [{ state: "s", questions: one, signal }, { state: "s", questions: one }]);
+  assert.deepEqual(requests.slice(0, 2), [
+    { state: "s", questions: one, signal },
+    { state: "s", questions: one },
+  ]);
   assert.throws(() => scriptedModel([]), { name: "ConfigError" });
 });
 
 test("createProvider gives failures one shape", async () => {
-  const failing = (error, signal) => createProvider({ name: "mine", evaluate: () => Promise.reject(error) })().evaluate({ state: "", questions, signal });
+  const failing = (error, signal) =>
+    createProvider({ name: "mine", evaluate: () => Promise.reject(error) })().evaluate({
+      state: "",
+      questions,
+      signal,
+    });
   const cause = new Error("boom");
-  await assert.rejects(failing(cause), { name: "ProviderError", message: "mine: evaluate threw", provider: "mine", retryable: false, cause });
+  await assert.rejects(failing(cause), {
+    name: "ProviderError",
+    message: "mine: evaluate threw",
+    provider: "mine",
+    retryable: false,
+    cause,
+  });
   await assert.rejects(failing(cause, AbortSignal.abort("stop")), (reason) => reason === "stop");
   const ours = Object.create({ [Symbol.for("huncho.error")]: "ConfigError" });
   await assert.rejects(failing(ours), (error) => error === ours);

@@ -1,6 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { all, any, huncho, loadHuncho, loadPolicy, parseJournal, policy, replay, setThresholds, stringifyPolicy, uncertain, violation, weighted, wrapAnswers } from "huncho-wasm";
+import {
+  all,
+  any,
+  huncho,
+  loadHuncho,
+  loadPolicy,
+  parseJournal,
+  policy,
+  replay,
+  setThresholds,
+  stringifyPolicy,
+  uncertain,
+  violation,
+  weighted,
+  wrapAnswers,
+} from "huncho-wasm";
 import { attempt, echo, jsonLines, LABELS, pager, questions, randomAnswers } from "../support/desk.mjs";
 import { seeded } from "../support/random.mjs";
 
@@ -23,7 +38,14 @@ function number(random, depth) {
     [`(${x} / ${y})`, (a) => f(a) / g(a)],
     [`all(${x}, ${y})`, (a) => all(f(a), g(a))],
     [`any(${x}, ${y}, ${z})`, (a) => any(f(a), g(a), h(a))],
-    [`weighted([[${x}, 2], [${y}, ${z}]])`, (a) => weighted([[f(a), 2], [g(a), h(a)]])],
+    [
+      `weighted([[${x}, 2], [${y}, ${z}]])`,
+      (a) =>
+        weighted([
+          [f(a), 2],
+          [g(a), h(a)],
+        ]),
+    ],
   ]);
 }
 
@@ -32,7 +54,10 @@ function boolean(random, depth) {
   const [[x, f], [y, g]] = [0, 1].map(() => number(random, random.below(3)));
   if (depth > 0) {
     const [[s, p], [t, q]] = [0, 1].map(() => boolean(random, depth - 1));
-    return random.pick([[`(${s} and ${t})`, (a) => p(a) && q(a)], [`(${s} or not(${t}))`, (a) => p(a) || !q(a)]]);
+    return random.pick([
+      [`(${s} and ${t})`, (a) => p(a) && q(a)],
+      [`(${s} or not(${t}))`, (a) => p(a) || !q(a)],
+    ]);
   }
   return random.pick([
     ["urgent.yes", (a) => a.urgent.yes],
@@ -52,10 +77,22 @@ test("text and the equivalent function agree, live, in replay and after a trip t
   const random = seeded(1);
   let decided = 0;
   for (let round = 0; round < 250; round++) {
-    const [entry, exit, select] = [boolean(random, random.below(3)), boolean(random, 0), number(random, random.below(4))];
-    const [text, functions] = [0, 1].map((form) => asked.when(entry[form], "a", { exit: exit[form] }).when(select[form], { enter: 0.5, exit: 0.25 }, "b").else("c"));
+    const [entry, exit, select] = [
+      boolean(random, random.below(3)),
+      boolean(random, 0),
+      number(random, random.below(4)),
+    ];
+    const [text, functions] = [0, 1].map((form) =>
+      asked.when(entry[form], "a", { exit: exit[form] }).when(select[form], { enter: 0.5, exit: 0.25 }, "b").else("c"),
+    );
     const loaded = loadHuncho(stringifyPolicy(text), { model: echo });
-    const records = Array.from({ length: 6 }, () => ({ huncho: "route", key: "k", answers: randomAnswers(random), outcome: "a", previous: "a" }));
+    const records = Array.from({ length: 6 }, () => ({
+      huncho: "route",
+      key: "k",
+      answers: randomAnswers(random),
+      outcome: "a",
+      previous: "a",
+    }));
     const frame = parseJournal(jsonLines(records));
     const resultsOf = (built) => [
       ...records.map(({ answers }) => attempt(() => built.policy.explain(wrapAnswers(answers, questions), "a"))),
@@ -74,35 +111,56 @@ test("text is checked against the questions when it is added", () => {
     name: "ConfigError",
     message: 'policy "route", clause "page": there is no question "urgnt" (line 1, column 5); did you mean "urgent"?',
   });
-  assert.throws(() => asked.when(`${"(".repeat(100)}1${")".repeat(100)}`, { enter: 1 }, "page"), { name: "ConfigError" });
-  assert.throws(() => asked.when("1 + ".repeat(5000).concat("1"), { enter: 1 }, "page"), { message: /longer than 16384 bytes/ });
+  assert.throws(() => asked.when(`${"(".repeat(100)}1${")".repeat(100)}`, { enter: 1 }, "page"), {
+    name: "ConfigError",
+  });
+  assert.throws(() => asked.when("1 + ".repeat(5000).concat("1"), { enter: 1 }, "page"), {
+    message: /longer than 16384 bytes/,
+  });
 });
 
 test("without questions, text reads any object, and a missing value is an error", () => {
   const gate = policy("gate").when("risk.score > 5 or flagged", "block").else("allow");
   assert.equal(gate.decide({ risk: { score: 1 }, flagged: true }), "block");
-  assert.throws(() => gate.decide({ risk: {}, flagged: true }), { name: "AnswerError", message: /risk.score is missing/ });
+  assert.throws(() => gate.decide({ risk: {}, flagged: true }), {
+    name: "AnswerError",
+    message: /risk.score is missing/,
+  });
 });
 
 test("odd names survive being written to a file, and a function cannot be written", () => {
-  for (const name of ["no", "1.0", "a: b", "it's \"so\"", "", "\u2028\u007f\n", "# x", "__proto__", "é"]) {
-    const built = huncho(name, { model: echo }).ask({ [name]: { type: "choice", instructions: { [name]: [name] }, criteria: { [name]: null } } }).when("true", name).else(name);
+  for (const name of ["no", "1.0", "a: b", 'it\'s "so"', "", "\u2028\u007f\n", "# x", "__proto__", "é"]) {
+    const built = huncho(name, { model: echo })
+      .ask({ [name]: { type: "choice", instructions: { [name]: [name] }, criteria: { [name]: null } } })
+      .when("true", name)
+      .else(name);
     const loaded = loadPolicy(stringifyPolicy(built));
     assert.deepEqual([loaded.outline, loaded.questions], [built.policy.outline, built.questions]);
   }
-  assert.throws(() => stringifyPolicy(pager()), { name: "ConfigError", message: /clause "page": a function cannot be written/ });
+  assert.throws(() => stringifyPolicy(pager()), {
+    name: "ConfigError",
+    message: /clause "page": a function cannot be written/,
+  });
 });
 
 test("a file reads the same with a BOM and CRLF, or as JSON", () => {
   const text = "name: p\n\nclauses:\n  - select: x # the risk\n    enter: 0.8\n    outcome: page\n  - outcome: wait\n";
-  const json = '{"clauses": [{"outcome": "page", "enter": 0.8, "select": "x"}, {"type": "else", "outcome": "wait"}], "name": "p"}';
-  for (const variant of [`\ufeff${text.replaceAll("\n", "\r\n")}`, json]) assert.deepEqual(loadPolicy(variant).outline, loadPolicy(text).outline);
+  const json =
+    '{"clauses": [{"outcome": "page", "enter": 0.8, "select": "x"}, {"type": "else", "outcome": "wait"}], "name": "p"}';
+  for (const variant of [`\ufeff${text.replaceAll("\n", "\r\n")}`, json])
+    assert.deepEqual(loadPolicy(variant).outline, loadPolicy(text).outline);
   assert.throws(() => loadHuncho(text, { model: echo }), { name: "ConfigError", message: /no questions/ });
-  assert.throws(() => loadPolicy(`name: p\nclauses:\n${"  - { outcome: a }\n".repeat(2001)}`), { message: /from 1 to 2000/ });
+  assert.throws(() => loadPolicy(`name: p\nclauses:\n${"  - { outcome: a }\n".repeat(2001)}`), {
+    message: /from 1 to 2000/,
+  });
 
   const thresholds = { enter: 0.9, exit: 0.5 };
   assert.equal(setThresholds(text, 0, thresholds), text.replace("0.8", "0.9\n    exit: 0.5"));
   assert.equal(setThresholds(json, 0, thresholds), json.replace("0.8", '0.9, "exit": 0.5'));
-  const aliased = "name: p\nclauses:\n  - { select: x, enter: &same 0.8, outcome: a }\n  - { select: y, enter: *same, outcome: b }\n";
-  assert.deepEqual(loadPolicy(setThresholds(aliased, 0, thresholds)).outline.clauses.map((clause) => clause.thresholds), [thresholds, { enter: 0.8 }]);
+  const aliased =
+    "name: p\nclauses:\n  - { select: x, enter: &same 0.8, outcome: a }\n  - { select: y, enter: *same, outcome: b }\n";
+  assert.deepEqual(
+    loadPolicy(setThresholds(aliased, 0, thresholds)).outline.clauses.map((clause) => clause.thresholds),
+    [thresholds, { enter: 0.8 }],
+  );
 });

@@ -4,10 +4,27 @@ import { test } from "node:test";
 import { sha256, shape, stableStringify } from "huncho-wasm";
 
 test("stableStringify sorts keys by UTF-16 unit, and treats odd values as JSON does", () => {
-  assert.equal(stableStringify({ 2: 0, 10: -0, "\ue000": 1e21, "😀": "\ud800" }), '{"10":0,"2":0,"😀":"\\ud800","\ue000":1e+21}');
-  assert.equal(stableStringify({ a: undefined, b() {}, c: [undefined, Number.NaN, Symbol("x")], d: new Map([[1, 2]]), e: new Array(1) }), '{"c":[null,null,null],"d":{},"e":[null]}');
+  assert.equal(
+    stableStringify({ 2: 0, 10: -0, "\ue000": 1e21, "😀": "\ud800" }),
+    '{"10":0,"2":0,"😀":"\\ud800","\ue000":1e+21}',
+  );
+  assert.equal(
+    stableStringify({
+      a: undefined,
+      b() {},
+      c: [undefined, Number.NaN, Symbol("x")],
+      d: new Map([[1, 2]]),
+      e: new Array(1),
+    }),
+    '{"c":[null,null,null],"d":{},"e":[null]}',
+  );
   const keyed = { toJSON: (key) => key };
-  assert.deepEqual([keyed, [keyed], { k: keyed }, undefined].map(stableStringify), ['""', '["0"]', '{"k":"k"}', "null"]);
+  assert.deepEqual([keyed, [keyed], { k: keyed }, undefined].map(stableStringify), [
+    '""',
+    '["0"]',
+    '{"k":"k"}',
+    "null",
+  ]);
   assert.equal(stableStringify({ 'a"\n': "b\\\u007f\u2028" }), JSON.stringify({ 'a"\n': "b\\\u007f\u2028" }));
   assert.throws(() => stableStringify(1n), TypeError);
 });
@@ -30,8 +47,15 @@ test("sha256 agrees with Node's at every size", async () => {
 
 test("shape's steps leave their input as it was", () => {
   const start = shape({ a: 1, b: 2, c: 3 });
-  assert.deepEqual(Object.entries(start.pick("c", "a", "toString").build()), [["c", 3], ["a", 1], ["toString", undefined]]);
-  assert.deepEqual(Object.entries(start.rename({ a: "z" }).omit("b").build()), [["z", 1], ["c", 3]]);
+  assert.deepEqual(Object.entries(start.pick("c", "a", "toString").build()), [
+    ["c", 3],
+    ["a", 1],
+    ["toString", undefined],
+  ]);
+  assert.deepEqual(Object.entries(start.rename({ a: "z" }).omit("b").build()), [
+    ["z", 1],
+    ["c", 3],
+  ]);
   assert.deepEqual(start.rename({ a: "c" }).build(), { b: 2, c: 3 });
   assert.deepEqual(start.redact("a", "d").add("b", 5).build(), { a: "[redacted]", b: 5, c: 3, d: "[redacted]" });
   assert.deepEqual(start.build(), { a: 1, b: 2, c: 3 });
@@ -40,6 +64,9 @@ test("shape's steps leave their input as it was", () => {
 
 test("truncate keeps both ends, and cuts between code points", () => {
   const cut = (text, max) => shape({ text }).truncate("text", max).build().text;
-  assert.deepEqual([cut("abcdefgh", 3.9), cut("abc", 0), cut("abc", 3), cut("abc", -1), cut(12345, 1)], ["ab[...5 omitted...]h", "[...3 omitted...]", "abc", "abc", 12345]);
+  assert.deepEqual(
+    [cut("abcdefgh", 3.9), cut("abc", 0), cut("abc", 3), cut("abc", -1), cut(12345, 1)],
+    ["ab[...5 omitted...]h", "[...3 omitted...]", "abc", "abc", 12345],
+  );
   assert.equal(cut("😀😀😀😀😀", 6), "😀[...6 omitted...]😀");
 });

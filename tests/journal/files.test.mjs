@@ -55,7 +55,10 @@ test("a failure rejects that call only, and a removed file is made again", async
   const path = file();
   const journal = fileJournal(path);
   const results = await Promise.allSettled([journal.write({ ...a, big: 1n }), journal.write(b)]);
-  assert.deepEqual(results.map(({ status }) => status), ["rejected", "fulfilled"]);
+  assert.deepEqual(
+    results.map(({ status }) => status),
+    ["rejected", "fulfilled"],
+  );
   rmSync(path);
   await journal.write(a);
   assert.deepEqual(await journal.read(), [a]);
@@ -67,7 +70,10 @@ test("state is stored only on request", async () => {
     const journal = fileJournal(file(), { includeState });
     await pager({ journal }).decide({ p: 1 });
     await journal.write({ ...a, state: "secret" });
-    assert.deepEqual((await journal.read()).map(({ state }) => state), includeState ? [{ p: 1 }, "secret"] : [undefined, undefined]);
+    assert.deepEqual(
+      (await journal.read()).map(({ state }) => state),
+      includeState ? [{ p: 1 }, "secret"] : [undefined, undefined],
+    );
   }
 });
 
@@ -77,7 +83,10 @@ test("a BOM, CRLF, blank lines and a missing last newline change nothing", async
 
 test("a torn fragment is reported, and costs no record, wherever it stands", async () => {
   const torn = lineA.slice(0, 40);
-  assert.deepEqual(await readBothWays(file(`${torn}\n${lineA}\n${torn}${lineB}\n${torn}`)), [[a, b], [1, 3, 4]]);
+  assert.deepEqual(await readBothWays(file(`${torn}\n${lineA}\n${torn}${lineB}\n${torn}`)), [
+    [a, b],
+    [1, 3, 4],
+  ]);
   const path = file(`${lineA}\n${torn}`);
   await fileJournal(path).write(b);
   assert.equal(readFileSync(path, "utf8"), `${lineA}\n${torn}\n${lineB}\n`);
@@ -93,7 +102,12 @@ test("labels survive a torn line too", async () => {
 });
 
 test("any other bad line is an error with the file and the line", async () => {
-  const cases = [["oops", /expected a JSON object/], ["[1]", /expected a JSON object/], ['{"a":1,}', /bad line/], [Buffer.from('{"a":"\xe9"}', "latin1"), /not UTF-8/]];
+  const cases = [
+    ["oops", /expected a JSON object/],
+    ["[1]", /expected a JSON object/],
+    ['{"a":1,}', /bad line/],
+    [Buffer.from('{"a":"\xe9"}', "latin1"), /not UTF-8/],
+  ];
   for (const [bad, message] of cases) {
     const path = file(Buffer.concat([`${lineA}\n\n`, bad, `\n${lineB}\n`].map((part) => Buffer.from(part))));
     for (const read of [readJournal, openJournal]) {
@@ -116,8 +130,14 @@ test("a line past the limit is refused by the readers and the writer", async () 
 test("several files make one frame, whose errors and records point into the right one", async () => {
   const [first, second] = [file(lineA), file(jsonLines([b, record("c", 7, "wait")]))];
   const frame = await openJournal([first, second]);
-  assert.deepEqual([frame.length, frame.hunchos, frame.at(0), frame.at(-2), frame.at(3)], [3, { route: 3 }, a, b, undefined]);
-  assert.throws(() => replay(frame, pager()), ({ diagnostic }) => diagnostic.file === second && diagnostic.location.line === 2);
+  assert.deepEqual(
+    [frame.length, frame.hunchos, frame.at(0), frame.at(-2), frame.at(3)],
+    [3, { route: 3 }, a, b, undefined],
+  );
+  assert.throws(
+    () => replay(frame, pager()),
+    ({ diagnostic }) => diagnostic.file === second && diagnostic.location.line === 2,
+  );
 });
 
 test("a frame outlives appends, and fails clearly after a rewrite or its disposal", async () => {
@@ -134,7 +154,9 @@ test("a frame outlives appends, and fails clearly after a rewrite or its disposa
 });
 
 test("long runs of records are read again whole, across the edges of what is read ahead", async () => {
-  const records = Array.from({ length: 3000 }, (_, index) => record(`k${index}`, 0.5, "wait", { state: "x".repeat(index % 997 ? 300 : 400_000) }));
+  const records = Array.from({ length: 3000 }, (_, index) =>
+    record(`k${index}`, 0.5, "wait", { state: "x".repeat(index % 997 ? 300 : 400_000) }),
+  );
   assert.deepEqual(await readBothWays(file(jsonLines(records))), [records, []]);
   assert.deepEqual([...parseJournal(new TextEncoder().encode(jsonLines(records)).buffer)], records);
 });

@@ -1,4 +1,21 @@
-import { type Calibration, calibrate, choice, type Decision, huncho, memoryLabels, noul, parseJournal, policy, replay, type Sweep, score, shape, sweep, withTracing, type Tracer } from "huncho-wasm";
+import {
+  type Calibration,
+  calibrate,
+  choice,
+  type Decision,
+  huncho,
+  memoryLabels,
+  noul,
+  parseJournal,
+  policy,
+  replay,
+  type Sweep,
+  score,
+  shape,
+  sweep,
+  type Tracer,
+  withTracing,
+} from "huncho-wasm";
 import { scriptedModel } from "huncho-wasm/testing";
 import { exactly } from "./exactly.js";
 
@@ -47,9 +64,14 @@ declare const tracer: Tracer;
 
 const shaped = route.shape((input: Ticket) => shape(input).omit("card").truncate("body", 100).build());
 const child = asked.when("urgent.p", { enter: 0.9 }, "call").else("text");
-const tree = shaped.branch({ page: child, soon: child.shape((input: Ticket) => input.body), wait: null }, { speculative: true });
+const tree = shaped.branch(
+  { page: child, soon: child.shape((input: Ticket) => input.body), wait: null },
+  { speculative: true },
+);
 exactly<"page" | "soon" | "wait" | "call" | "text">()((await tree.decide(ticket)).outcome);
-exactly<"page" | "soon" | "wait" | "call" | "text">()((await route.branch({ page: withTracing(child, tracer) }).decide("text")).outcome);
+exactly<"page" | "soon" | "wait" | "call" | "text">()(
+  (await route.branch({ page: withTracing(child, tracer) }).decide("text")).outcome,
+);
 exactly<{ text: string; card: string }>()(shape(ticket).rename({ body: "text" }).redact("card").build());
 
 // @ts-expect-error the shape says what the input is
@@ -65,13 +87,25 @@ tree.with({ call: { enter: 1 } });
 // @ts-expect-error a misspelt key
 shape(ticket).pick("bdy");
 
-exactly<"high" | "low">()(policy<{ risk: number }>("gate").when((a) => a.risk, { enter: 1 }, "high").else("low").decide({ risk: 1 }));
+exactly<"high" | "low">()(
+  policy<{ risk: number }>("gate")
+    .when((a) => a.risk, { enter: 1 }, "high")
+    .else("low")
+    .decide({ risk: 1 }),
+);
 
 const frame = parseJournal("");
 exactly<("page" | "soon" | "wait")[]>()(replay([], tree).results.map((result) => result.outcome));
 exactly<"page" | "soon" | "wait" | undefined>()(replay(frame, tree).results.at(0)?.outcome);
 exactly<Sweep>()(sweep(frame, route, { outcome: "page", enter: [0.5] as const, labels: [] }));
-exactly<Sweep>()(sweep([], route, { outcome: "page", enter: { from: 0, to: 1, step: 0.1 }, labels: (record) => record.ms > 1, costs: { miss: 1 } }));
+exactly<Sweep>()(
+  sweep([], route, {
+    outcome: "page",
+    enter: { from: 0, to: 1, step: 0.1 },
+    labels: (record) => record.ms > 1,
+    costs: { miss: 1 },
+  }),
+);
 exactly<Promise<Sweep>>()(sweep(frame, route, { outcome: "page", enter: [0.5], labels: memoryLabels() }));
 exactly<Calibration>()(calibrate(frame, { question: "urgent", outcome: (record) => record.path.includes("page") }));
 exactly<Promise<Calibration>>()(calibrate([], { question: "urgent", outcome: memoryLabels() }));

@@ -10,6 +10,9 @@ import { movingAnswer, typedAnswer } from "./typed.js";
 
 type RawAnswers = Readonly<Record<string, RawAnswer>>;
 
+/** The engine forgets the shapes of objects that are all gone, and with them the fast code of the selectors. */
+const keptAlive: { answers?: object } = {};
+
 export function outlineOf(id: string, question: unknown): QuestionOutline {
   if (!isObject(question)) {
     throw new ConfigError(
@@ -95,6 +98,7 @@ export class Sheet {
   /** Typed answers for each row that `row` is moved to. The answers inside are reused, so they hold until the next call. */
   movingAnswers(row: RowView): (at: number) => Record<string, unknown> {
     const answers = Object.fromEntries(this.fields.map((field) => [field.id, movingAnswer(field, row)]));
+    keptAlive.answers = answers;
     return (at) => {
       row.at = at;
       // A new object each time, in case a selector caches by it.

@@ -6,6 +6,9 @@ import { readObjects } from "./objects.js";
 import { absolute, isMissing, type Path, readInPieces } from "./pieces.js";
 import type { FrameOptions, Journal, JournalOptions, JournalRecord, ReadOptions } from "./types.js";
 
+const READ_AHEAD_BYTES = 64 << 10;
+const READS_BEFORE_AHEAD = 16;
+
 /** A journal in a file, a line for each decision. It creates the file, but not its folder. */
 export function fileJournal(path: Path, options: JournalOptions & ReadOptions = {}): Journal {
   const [file, includeState] = [absolute(path), options.includeState === true];
@@ -22,21 +25,34 @@ export async function readJournal(path: Path, options?: ReadOptions): Promise<Jo
   return readObjects(absolute(path), options);
 }
 
-const rereadFrom =
-  (files: readonly string[]): Reread =>
-  ({ source, offset, length }) => {
-    const { openSync, readSync, closeSync } = builtin("node:fs");
-    const [file, bytes] = [files[source] as string, new Uint8Array(length)];
-    let fd: number | undefined;
-    try {
-      fd = openSync(file, "r");
-      return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
-    } catch (cause) {
-      throw new ConfigError(`the journal ${file} can no longer be read; open it again`, { cause });
-    } finally {
-      if (fd !== undefined) closeSync(fd);
+function readAt(file: string, offset: number, length: number): Uint8Array {
+  const { openSync, readSync, closeSync } = builtin("node:fs");
+  const bytes = Buffer.allocUnsafe(length);
+  let fd: number | undefined;
+  try {
+    fd = openSync(file, "r");
+    return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+  } catch (cause) {
+    throw new ConfigError(`the journal ${file} can no longer be read; open it again`, { cause });
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** A frame keeps no file open. A long run of nearby records is read ahead, so that it does not open one for each. */
+function rereadFrom(files: readonly string[]): Reread {
+  let last: { source: number; start: number; bytes: Uint8Array } = { source: -1, start: 0, bytes: new Uint8Array() };
+  let run = 0;
+  return ({ source, offset, length }) => {
+    const ahead = source === last.source ? offset - last.start : -1;
+    run = ahead > 0 && ahead < 2 * READ_AHEAD_BYTES ? run + 1 : 0;
+    if (run < READS_BEFORE_AHEAD || ahead + length > last.bytes.length) {
+      const wanted = run < READS_BEFORE_AHEAD ? length : Math.max(length, READ_AHEAD_BYTES);
+      last = { source, start: offset, bytes: readAt(files[source] as string, offset, wanted) };
     }
+    return last.bytes.subarray(offset - last.start, offset - last.start + length);
   };
+}
 
 /** Reads one journal, or several in order, into a frame. It reads in pieces, and keeps about a fifth of their size. */
 export async function openJournal(paths: Path | readonly Path[], options: FrameOptions = {}): Promise<Frame> {

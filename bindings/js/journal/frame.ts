@@ -8,6 +8,8 @@ import type { FrameOptions, JournalRecord, Skipped } from "./types.js";
 /** Small enough that a piece is still in the processor's cache when it is scanned. */
 const SLOT_BYTES = 1 << 18;
 
+const decoder = new TextDecoder();
+
 /** @internal Reads a record's bytes again. */
 export type Reread = (span: RecordSpan) => Uint8Array;
 
@@ -75,7 +77,7 @@ export class Frame implements Iterable<JournalRecord>, Disposable {
     return itemAt(index, this.length, (at) => {
       const bytes = this.#reread(this.reader.span(at) as RecordSpan);
       this.reader.confirm(at, bytes);
-      return JSON.parse(new TextDecoder().decode(bytes));
+      return JSON.parse(decoder.decode(bytes));
     });
   }
 

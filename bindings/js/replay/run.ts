@@ -171,18 +171,25 @@ export class Run {
     );
   }
 
-  /** Calls the clauses that are functions. */
   #read(count: number): Float64Array {
-    const [functions, readings, answersAt] = [this.#functions, this.#readings, this.#answersAt];
     this.feed.copyCells(this.#cells);
-    for (let at = 0; at < count; at++) {
-      const answers = answersAt(at);
-      for (let index = 0; index < functions.length; index++) {
-        const { clause, column } = functions[index] as Column;
-        readings[column + at] = readingAhead(clause, answers);
-      }
+    callFunctions(this.#functions, this.#answersAt, count, this.#readings);
+    return this.#readings;
+  }
+}
+
+function callFunctions(
+  functions: readonly Column[],
+  answersAt: (at: number) => unknown,
+  count: number,
+  readings: Float64Array,
+): void {
+  for (let at = 0; at < count; at++) {
+    const answers = answersAt(at);
+    for (let index = 0; index < functions.length; index++) {
+      const { clause, column } = functions[index] as Column;
+      readings[column + at] = readingAhead(clause, answers);
     }
-    return readings;
   }
 }
 

@@ -89,7 +89,7 @@ impl<'a> From<&'a str> for Token<'a> {
 
 impl<'a> Token<'a> {
     /// The text of a string.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Option<Cow<'a, [u8]>> {
         match self.source {
             [b'"', inner @ .., _] if self.window.is_some() => Some(inner.into()),
@@ -99,7 +99,7 @@ impl<'a> Token<'a> {
     }
 
     /// The text of a string, or the source of anything else.
-    #[inline]
+    #[inline(always)]
     pub fn text_or_source(self) -> Cow<'a, [u8]> {
         self.text().unwrap_or(self.source.into())
     }
@@ -110,14 +110,14 @@ impl<'a> Token<'a> {
     }
 
     /// The value of a finite number, and NaN for anything else.
-    #[inline]
+    #[inline(always)]
     pub fn number(self) -> f64 {
         let parsed = || fast_float2::parse(self.source).ok().filter(|number: &f64| number.is_finite());
         self.short_fraction().or_else(parsed).unwrap_or(f64::NAN)
     }
 
     /// `0.` and up to eight digits, as most probabilities are. Dividing two exact numbers rounds as parsing does.
-    #[inline]
+    #[inline(always)]
     fn short_fraction(self) -> Option<f64> {
         let [b'0', b'.', rest @ ..] = self.window? else { return None };
         let unused_bits = 8 * 10_usize.checked_sub(self.source.len()).filter(|&unused| unused < 8)?;
@@ -132,7 +132,7 @@ impl<'a> Token<'a> {
     }
 
     /// The bytes of a short string, quotes included, padded with zeros.
-    #[inline]
+    #[inline(always)]
     pub fn packed(self) -> Option<u128> {
         let window = self.window.filter(|window| window.starts_with(b"\""))?;
         let mask = MASKS.get(16_usize.checked_sub(self.source.len())?..)?.first_chunk()?;

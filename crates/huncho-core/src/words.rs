@@ -28,14 +28,14 @@ fn hash(word: &[u8]) -> u64 {
     hasher.finish()
 }
 
-#[inline]
+#[inline(always)]
 fn word<'a>(bytes: &'a [u8], ends: &[u32], id: u32) -> &'a [u8] {
     let start = ends.get((id as usize).wrapping_sub(1)).map_or(0, |&end| end as usize);
     ends.get(id as usize).and_then(|&end| bytes.get(start..end as usize)).unwrap_or_default()
 }
 
 /// `==` on slices calls `memcmp`, which goes a byte at a time in wasm.
-#[inline]
+#[inline(always)]
 fn same(a: &[u8], b: &[u8]) -> bool {
     let eight = |bytes: &[u8; 8]| u64::from_ne_bytes(*bytes);
     a.len() == b.len()
@@ -53,7 +53,7 @@ fn same(a: &[u8], b: &[u8]) -> bool {
 }
 
 /// Tells apart texts of one length, which is under eight bytes.
-#[inline]
+#[inline(always)]
 fn short(bytes: &[u8]) -> u64 {
     let byte = |at: usize| bytes.get(at).map_or(0, |&byte| u64::from(byte));
     match (bytes.first_chunk(), bytes.last_chunk()) {
@@ -88,7 +88,7 @@ impl Words {
     }
 
     /// As `intern`, for a field with few distinct values. None if `token` is not a string.
-    #[inline]
+    #[inline(always)]
     pub fn intern_common(&mut self, token: Token<'_>) -> Option<u32> {
         let Some(packed) = token.packed() else { return Some(self.intern(&token.text()?)) };
         let place = ((packed as u64 ^ ((packed >> 64) as u64).rotate_left(29)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
@@ -108,7 +108,7 @@ impl Words {
     }
 
     /// As `intern`, but first tries `last`, for a field that mostly repeats.
-    #[inline]
+    #[inline(always)]
     pub fn intern_after(&mut self, last: u32, text: &[u8]) -> u32 {
         if (last as usize) < self.len() && same(self.get(last), text) { last } else { self.intern(text) }
     }

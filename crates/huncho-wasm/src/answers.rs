@@ -29,7 +29,7 @@ pub fn settle_answer(kind: usize, start: usize, end: usize) -> bool {
         Kind::ALL
             .get(kind)
             .zip(cells.get_mut(start..))
-            .is_some_and(|(kind, cells)| kind.settle(Columns::row(cells)).is_none())
+            .is_some_and(|(kind, cells)| huncho_hot::settle_answer(*kind, Columns::row(cells)).is_none())
     })
 }
 

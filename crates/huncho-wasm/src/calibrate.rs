@@ -40,7 +40,7 @@ pub fn calibrate_frame(
     truths: &Truths,
 ) -> Fallible<Ts<Calibration>> {
     let none = labels::Truths::stated([]);
-    Ok(to_js(&calibrator(&plan)?.on_frame(journal.frame(), truths.0.as_ref().unwrap_or(&none))?)?)
+    Ok(to_js(&huncho_hot::calibrate_frame(calibrator(&plan)?, journal.frame(), truths.0.as_ref().unwrap_or(&none))?)?)
 }
 
 /// Calibrates a list of records, from the kind and the probability of each one's answer. Other kinds mean no answer.

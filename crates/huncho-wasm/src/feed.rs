@@ -79,7 +79,7 @@ impl Feed {
     /// Takes the next batch from a frame. Gives its length, which is 0 at the end.
     #[wasm_bindgen(js_name = takeFromFrame)]
     pub fn take_from_frame(&mut self, journal: &JournalReader) -> Fallible<usize> {
-        self.cursor.fill(journal.frame(), &self.layout, &mut self.outcomes, &mut self.batch)?;
+        huncho_hot::fill_batch(&mut self.cursor, journal.frame(), &self.layout, &mut self.outcomes, &mut self.batch)?;
         Ok(self.batch.entries.len())
     }
 
@@ -90,7 +90,7 @@ impl Feed {
         self.batch.entries.clear();
         self.batch.entries.extend(entries.as_chunks().0.iter().map(entry));
         cells.copy_to(&mut self.batch.cells);
-        self.batch.settle(&self.layout);
+        huncho_hot::settle_batch(&mut self.batch, &self.layout);
         self.batch.entries.len()
     }
 
@@ -103,6 +103,6 @@ impl Feed {
     /// Copies in what the functions read, if there are any, and reads the clauses that are text.
     pub fn read(&mut self, readings: Option<Float64Array>) {
         readings.inspect(|readings| readings.copy_to(&mut self.batch.readings));
-        self.texts.read(&mut self.batch);
+        huncho_hot::read_text_clauses(&self.texts, &mut self.batch);
     }
 }

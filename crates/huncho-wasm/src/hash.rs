@@ -1,6 +1,6 @@
 //! Hashes.
 
-use huncho_core::hash::{Shard, sha256_hex};
+use huncho_core::hash::Shard;
 use wasm_bindgen::prelude::*;
 
 use crate::fault::Fallible;
@@ -9,7 +9,7 @@ use crate::slots::with_bytes;
 /// Hashes the first `length` byte slots, and writes the 64 hexadecimal digits over the first of them.
 #[wasm_bindgen]
 pub fn sha256(length: usize) {
-    let hex = with_bytes(length, |bytes| sha256_hex(bytes));
+    let hex = with_bytes(length, |bytes| huncho_hot::sha256_hex(bytes));
     with_bytes(hex.len(), |slots| slots.first_chunk_mut().map(|slots| *slots = hex));
 }
 

@@ -45,7 +45,7 @@ impl JournalReader {
 
     /// Reads the first `length` byte slots.
     pub fn push(&mut self, length: usize) -> Fallible<()> {
-        Ok(with_bytes(length, |bytes| self.0.push(bytes))?)
+        Ok(with_bytes(length, |bytes| huncho_hot::read_journal(&mut self.0, bytes))?)
     }
 
     /// Ends a file.

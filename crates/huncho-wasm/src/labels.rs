@@ -24,7 +24,7 @@ impl LabelReader {
 
     /// Reads the first `length` byte slots.
     pub fn push(&mut self, length: usize) -> Fallible<()> {
-        Ok(with_bytes(length, |bytes| self.0.push(bytes))?)
+        Ok(with_bytes(length, |bytes| huncho_hot::read_labels(&mut self.0, bytes))?)
     }
 
     /// Moves the labels into `set`, and gives the torn fragments.
@@ -56,7 +56,7 @@ impl LabelSet {
     /// Finds the label of each record in a frame.
     #[wasm_bindgen(js_name = joinFrame)]
     pub fn join_frame(&mut self, journal: &JournalReader) -> Truths {
-        Truths(Some(std::mem::take(&mut self.0).join(journal.frame())))
+        Truths(Some(huncho_hot::join_labels(std::mem::take(&mut self.0), journal.frame())))
     }
 
     /// Finds the label of each id in a JSON array.

@@ -1,6 +1,6 @@
 //! Clause policies. JavaScript owns each one's outline and calls its functions, so a policy holds no wasm memory.
 
-use huncho_core::policy::{Clause, Explanation, Outline, Retune, Signal};
+use huncho_core::policy::{Clause, Explanation, Outline, Retune};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -24,7 +24,7 @@ pub fn retune(outline: Ts<Outline>, outcome: &str, change: Ts<Retune>) -> Fallib
 /// What a numeric clause makes of `value`, as the number of a `Signal`.
 #[wasm_bindgen]
 pub fn signal(value: f64, enter: f64, exit: f64, held: bool) -> u32 {
-    Signal::of(value, enter, exit, held).0
+    huncho_hot::signal(value, enter, exit, held).0
 }
 
 /// The error of a decision that got as far as the clause at `index`, or past the last one.

@@ -24,7 +24,7 @@ impl ReplayFold {
 
     /// Replays the feed's batch.
     pub fn push(&mut self, feed: &Feed) -> Fallible<Option<Ts<Stuck>>> {
-        feed.stuck(self.0.push(&feed.batch, &feed.outcomes))
+        feed.stuck(huncho_hot::replay_batch(&mut self.0, &feed.batch, &feed.outcomes))
     }
 
     /// Drops the rows so far.

@@ -16,7 +16,7 @@ pub struct Selector(selector::Selector);
 
 impl Selector {
     fn on_slots(&self, count: usize) -> huncho_core::Result<f64> {
-        with_numbers(count, |inputs| self.0.value(|index| inputs.get(index).copied().unwrap_or(f64::NAN)))
+        with_numbers(count, |inputs| huncho_hot::selector_value(&self.0, inputs))
     }
 }
 

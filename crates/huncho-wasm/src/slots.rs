@@ -35,13 +35,13 @@ pub fn reserve_bytes(count: usize) -> Fallible<*mut u8> {
 }
 
 /// Runs `read` on the first `count` number slots. It may write results there for JavaScript to read back.
-#[inline]
+#[inline(always)]
 pub fn with_numbers<T>(count: usize, read: impl FnOnce(&mut [f64]) -> T) -> T {
     NUMBERS.with_borrow_mut(|slots| read(slots.get_mut(..count).unwrap_or_default()))
 }
 
 /// Runs `read` on the first `count` byte slots. It may write results there for JavaScript to read back.
-#[inline]
+#[inline(always)]
 pub fn with_bytes<T>(count: usize, read: impl FnOnce(&mut [u8]) -> T) -> T {
     BYTES.with_borrow_mut(|slots| read(slots.get_mut(..count).unwrap_or_default()))
 }

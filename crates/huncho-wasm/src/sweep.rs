@@ -1,7 +1,7 @@
 //! Sweeps.
 
 use huncho_core::policy::Outline;
-use huncho_core::sweep::{Goal, Pair, SweepPlan, SweepReport, SweepTally, Sweeper};
+use huncho_core::sweep::{Goal, KeyText, Pair, SweepPlan, SweepReport, SweepTally, Sweeper};
 use huncho_core::{Error, Result};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -31,8 +31,8 @@ pub struct SweepFold {
 }
 
 impl SweepFold {
-    fn finish<'k>(&mut self, truths: &Truths, key_text: &dyn Fn(u32) -> &'k [u8]) -> Fallible<Option<Ts<Pair>>> {
-        let finished = self.sweeper.finish(truths.0.is_some().then_some(key_text));
+    fn finish(&mut self, truths: &Truths, key_text: KeyText<'_, '_>) -> Fallible<Option<Ts<Pair>>> {
+        let finished = huncho_hot::finish_sweep(&self.sweeper, truths.0.is_some().then_some(key_text));
         let faulty = finished.as_ref().err().map(to_js).transpose()?;
         self.tally = finished.ok();
         Ok(faulty)
@@ -51,7 +51,7 @@ impl SweepFold {
 
     /// Takes the feed's batch.
     pub fn push(&mut self, feed: &Feed, truths: &Truths) -> Fallible<()> {
-        Ok(self.sweeper.push(&feed.batch, &feed.outcomes, truths.0.as_ref())?)
+        Ok(huncho_hot::sweep_batch(&mut self.sweeper, &feed.batch, &feed.outcomes, truths.0.as_ref())?)
     }
 
     /// Ends a sweep of a frame. Gives a pair with which some record cannot be decided, if there is one.

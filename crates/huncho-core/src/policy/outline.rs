@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
+use wide::f64x2;
 
+use super::thresholds::Signals;
 use super::{Retune, Signal, Thresholds};
 use crate::diagnostic::suggest;
 use crate::{Error, ErrorKind, Result};
@@ -77,7 +79,13 @@ pub(crate) struct Gate {
 impl Gate {
     #[inline]
     pub fn signal(self, reading: f64, held: bool) -> Signal {
-        Signal::of(reading, self.enter, self.exit, held).or(Signal::FAULT, held & (reading == self.exit_failed))
+        self.signals(f64x2::splat(reading), held).first()
+    }
+
+    #[inline(always)]
+    pub fn signals(self, readings: f64x2, held: bool) -> Signals {
+        let exit_failed = readings.simd_eq(f64x2::splat(if held { self.exit_failed } else { f64::NAN }));
+        Signals::of(readings, self.enter, self.exit, held).or_faults(exit_failed)
     }
 }
 

@@ -1,4 +1,6 @@
 use serde::{Deserialize, Serialize};
+use wide::bytemuck::cast;
+use wide::{f64x2, u64x2};
 
 use crate::{Error, Result};
 
@@ -77,15 +79,46 @@ impl Signal {
     /// The hysteresis rule. `held` says whether the clause's outcome was the previous one.
     #[inline]
     pub fn of(value: f64, enter: f64, exit: f64, held: bool) -> Self {
-        Self::MISS
-            .or(Self::HOLD, held & (value >= exit))
-            .or(Self::ENTER, value >= enter)
-            .or(Self::FAULT, value.is_nan())
+        Signals::of(f64x2::splat(value), enter, exit, held).first()
+    }
+}
+
+/// The signals of one clause on two decisions, as SIMD masks.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Signals {
+    holds: f64x2,
+    enters: f64x2,
+    faults: f64x2,
+}
+
+impl Signals {
+    #[inline(always)]
+    pub fn of(values: f64x2, enter: f64, exit: f64, held: bool) -> Self {
+        let holds = values.simd_ge(f64x2::splat(if held { exit } else { f64::NAN }));
+        Self { holds, enters: values.simd_ge(f64x2::splat(enter)), faults: values.is_nan() }
     }
 
-    /// The stronger of this and `other`, if that `applies`.
-    #[inline]
-    pub(super) fn or(self, other: Self, applies: bool) -> Self {
-        Self(self.0.max(other.0 * u32::from(applies)))
+    #[inline(always)]
+    pub fn or_faults(self, faults: f64x2) -> Self {
+        Self { faults: self.faults | faults, ..self }
+    }
+
+    /// All ones where the signal is not a miss.
+    #[inline(always)]
+    pub fn active(self) -> u64x2 {
+        cast(self.holds | self.enters | self.faults)
+    }
+
+    /// The number of each [`Signal`].
+    #[inline(always)]
+    pub fn numbers(self) -> u64x2 {
+        let bit = |mask: f64x2, signal: Signal| cast::<_, u64x2>(mask) & u64x2::splat(signal.0.into());
+        bit(self.holds & !self.enters, Signal::HOLD) | bit(self.enters, Signal::ENTER) | bit(self.faults, Signal::FAULT)
+    }
+
+    #[inline(always)]
+    pub fn first(self) -> Signal {
+        let [first, _] = self.numbers().to_array();
+        Signal(first as u32)
     }
 }

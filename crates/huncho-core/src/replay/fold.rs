@@ -1,5 +1,8 @@
 use std::hint::select_unpredictable;
 
+use wide::bytemuck::cast;
+use wide::{f64x2, u64x2};
+
 use super::{Batch, Entry, Flaps, Outcomes, ReplaySummary};
 use crate::policy::{Signal, Via};
 
@@ -33,21 +36,15 @@ pub struct Undecidable {
     pub previous: u32,
 }
 
-#[derive(Debug, Clone, Copy)]
-struct Latest {
-    recorded: u32,
-    replayed: u32,
-}
-
 /// Replays batches in order, carrying each key's latest outcome from one to the next.
 #[derive(Debug, Default)]
 pub struct Fold {
-    latest: Vec<Latest>,
+    latest: Vec<u32>,
     /// A row for each recorded outcome, and a column for each of the policy's.
     transitions: Vec<u64>,
-    /// For each record of the batch, the first active clause's place and signal. There is a column for each outcome,
+    /// For each record of the batch, the first active clause's place above its [`Step`]. There is a column for each outcome,
     /// with its own clauses as held, and a last one with every clause as not held. The lesser of the two wins.
-    ranks: Vec<u32>,
+    ranks: Vec<u64>,
     flaps: Flaps,
     questions_changed: u64,
     /// The place and the step of each record so far. A stream clears these as it goes.
@@ -57,51 +54,39 @@ pub struct Fold {
 }
 
 impl Fold {
-    /// Replays `batch`, whose readings are filled.
+    /// Replays `batch`, which is settled and whose readings are filled.
     #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable> {
         let (columns, stride) = (outcomes.declared(), batch.capacity());
-        let (keys, rows) =
-            batch.entries.iter().fold((0, 0), |(keys, rows), entry| (entry.key.max(keys), entry.outcome.max(rows)));
-        let unseen = Latest { recorded: Entry::NONE, replayed: Entry::NONE };
-        self.latest.resize(self.latest.len().max(keys as usize + 1), unseen);
-        self.transitions.resize(self.transitions.len().max((rows as usize + 1) * columns), 0);
+        self.latest.resize(self.latest.len().max(batch.totals.keys), Entry::NONE);
+        self.transitions.resize(self.transitions.len().max(batch.totals.outcomes * columns), 0);
+        self.flaps.recorded += u64::from(batch.totals.flaps);
+        self.questions_changed += u64::from(batch.totals.other_questions);
         self.indexes.extend(batch.entries.iter().map(|entry| entry.index));
         self.rank_clauses(batch, outcomes);
 
         let start = self.steps.len();
-        self.steps.extend(batch.entries.iter().map(|_| 0));
-        let winners: Vec<u32> =
-            outcomes.clauses.iter().map(|&(_, outcome)| outcome).chain([outcomes.fallback]).collect();
-        let (latest, transitions, ranks) =
-            (self.latest.as_mut_slice(), self.transitions.as_mut_slice(), self.ranks.as_slice());
-        let (mut recorded_flaps, mut replayed_flaps) = (0, 0);
-        let records = batch
-            .entries
-            .iter()
-            .zip(ranks.get(columns * stride..).unwrap_or_default())
-            .zip(self.steps.get_mut(start..).unwrap_or_default());
+        self.steps.resize(start + batch.entries.len(), 0);
+        let (latest, transitions, ranks) = (&mut *self.latest, &mut *self.transitions, &*self.ranks);
+        let unheld = ranks.get(columns * stride..).unwrap_or_default();
+        let records = batch.entries.iter().zip(unheld).zip(self.steps.get_mut(start..).unwrap_or_default());
+        let mut flaps = 0;
         for (at, ((entry, &unheld), step)) in records.enumerate() {
             let Some(latest) = latest.get_mut(entry.key as usize) else { continue };
-            let previous = select_unpredictable(entry.starts_afresh(latest.recorded), entry.previous, latest.replayed);
+            let previous = select_unpredictable(entry.has(Entry::AFRESH), entry.previous, *latest);
             let held = ranks.get(columns.min(previous as usize) * stride + at).copied().unwrap_or(unheld);
-            let (winner, signal) = (held.min(unheld) >> 2, held.min(unheld) & 3);
-            let Some(&replayed) = winners.get(winner as usize).filter(|_| signal != Signal::FAULT.0) else {
+            let winner = held.min(unheld) as u32;
+            if winner & 3 == Signal::FAULT.0 {
                 return Err(Undecidable { at, previous });
-            };
-            let follows = latest.recorded != Entry::NONE;
-            recorded_flaps += u32::from(follows & (latest.recorded != entry.outcome));
-            replayed_flaps += u32::from(follows & (latest.replayed != replayed));
-            *latest = Latest { recorded: entry.outcome, replayed };
+            }
+            let replayed = Step(winner).outcome();
+            flaps += u32::from(entry.has(Entry::FOLLOWS) & (std::mem::replace(latest, replayed) != replayed));
             if let Some(count) = transitions.get_mut(entry.outcome as usize * columns + replayed as usize) {
                 *count += 1;
             }
-            *step = (replayed << 3) | (u32::from(replayed != entry.outcome) << 2) | signal;
+            *step = winner | (u32::from(replayed != entry.outcome) << 2);
         }
-        self.flaps.recorded += u64::from(recorded_flaps);
-        self.flaps.replayed += u64::from(replayed_flaps);
-        self.questions_changed +=
-            batch.entries.iter().filter(|entry| entry.flags & Entry::OTHER_QUESTIONS != 0).count() as u64;
+        self.flaps.replayed += u64::from(flaps);
         Ok(())
     }
 
@@ -109,22 +94,26 @@ impl Fold {
     #[inline]
     fn rank_clauses(&mut self, batch: &Batch, outcomes: &Outcomes) {
         let stride = batch.capacity();
+        let rank = |place: usize, outcome: u32| ((place as u64) << 32) | u64::from(outcome << 3);
         let last_resort = if outcomes.fallback == Entry::NONE { Signal::FAULT } else { Signal::MISS };
         self.ranks.clear();
-        self.ranks.resize((outcomes.declared() + 1) * stride, ((outcomes.clauses.len() as u32) << 2) | last_resort.0);
+        self.ranks.resize(
+            (outcomes.declared() + 1) * stride,
+            rank(outcomes.clauses.len(), outcomes.fallback) | u64::from(last_resort.0),
+        );
         let (held, unheld) = self.ranks.split_at_mut(outcomes.declared() * stride);
-        for (index, (&(gate, outcome), readings)) in
+        for (place, (&(gate, outcome), readings)) in
             outcomes.clauses.iter().zip(batch.readings.chunks_exact(stride)).enumerate().rev()
         {
             let held = held.chunks_exact_mut(stride).nth(outcome as usize).unwrap_or_default();
-            let readings = readings.get(..batch.entries.len()).unwrap_or_default();
-            // A miss sets every bit, and so ranks after all else.
-            let rank = |later: u32, signal: Signal| {
-                later.min(((index as u32) << 2) | signal.0 | 0_u32.wrapping_sub((signal == Signal::MISS).into()))
-            };
-            for ((&reading, held), unheld) in readings.iter().zip(held).zip(&mut *unheld) {
-                (*held, *unheld) =
-                    (rank(*held, gate.signal(reading, true)), rank(*unheld, gate.signal(reading, false)));
+            let own = u64x2::splat(rank(place, outcome));
+            let columns = readings.as_chunks().0.iter().zip(held.as_chunks_mut().0).zip(unheld.as_chunks_mut().0);
+            for ((&readings, held), unheld) in columns.take(batch.entries.len().div_ceil(2)) {
+                for (ranks, is_held) in [(held, true), (unheld, false)] {
+                    let signals = gate.signals(f64x2::from_array(readings), is_held);
+                    *ranks =
+                        signals.active().bitselect(own | signals.numbers(), cast::<[u64; 2], _>(*ranks)).to_array();
+                }
             }
         }
     }

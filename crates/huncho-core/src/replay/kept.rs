@@ -3,6 +3,7 @@
 use std::mem::swap;
 use std::sync::Mutex;
 
+use super::batch::Totals;
 use super::{Batch, Entry};
 use crate::answers::Layout;
 
@@ -20,7 +21,7 @@ pub(super) struct Request {
     pub records: usize,
 }
 
-type Batches = Vec<(Vec<Entry>, Vec<f64>)>;
+type Batches = Vec<(Vec<Entry>, Vec<f64>, Totals)>;
 
 /// A frame's last request and, if that has come more than once, its batches.
 #[derive(Debug, Default)]
@@ -62,9 +63,10 @@ impl Loan {
             return false;
         }
         for index in [self.next.wrapping_sub(1), self.next] {
-            if let Some((entries, cells)) = self.batches.get_mut(index) {
+            if let Some((entries, cells, totals)) = self.batches.get_mut(index) {
                 swap(entries, &mut batch.entries);
                 swap(cells, &mut batch.cells);
+                swap(totals, &mut batch.totals);
             }
         }
         self.next += 1;
@@ -78,7 +80,7 @@ impl Loan {
             return None;
         }
         if self.mode == Mode::Collecting {
-            self.batches.push((batch.entries.clone(), batch.cells.clone()));
+            self.batches.push((batch.entries.clone(), batch.cells.clone(), batch.totals));
         }
         Some(self)
     }

@@ -39,9 +39,14 @@ impl Selector {
         self.inputs.iter().map(|(input, _)| input)
     }
 
-    /// Its value, with 1 and 0 for true and false. `read(index)` gives an input, or NaN if that cannot be read.
+    /// Its value, with 1 and 0 for true and false, from that of each input. One that cannot be read is NaN.
     #[inline]
-    pub fn value(&self, read: impl Fn(usize) -> f64) -> Result<f64> {
+    pub fn value_of(&self, inputs: &[f64]) -> Result<f64> {
+        self.value(|index| inputs.get(index).copied().unwrap_or(f64::NAN))
+    }
+
+    #[inline]
+    fn value(&self, read: impl Fn(usize) -> f64) -> Result<f64> {
         self.term.value(&|index| match (read(index), self.inputs.get(index)) {
             (value, Some((input, _))) if value.is_nan() => Err(input.unreadable()),
             (value, _) => Ok(value),

@@ -26,6 +26,9 @@ pub const MAX_CLAUSES: usize = 250;
 /// Labelled keys are split into this many groups, to hold some out and to measure how much they differ.
 const GROUPS: usize = 20;
 
+/// Gives a key's text from its number.
+pub type KeyText<'a, 'k> = &'a dyn Fn(u32) -> &'k [u8];
+
 /// What to sweep.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
@@ -49,8 +52,8 @@ pub struct Sweeper {
     swept: u8,
     rows: Vec<Row>,
     holds: Vec<Hold>,
-    /// By key: the last recorded outcome, and how many records.
-    keys: Vec<(u32, u32)>,
+    /// How many records each key has.
+    keys: Vec<u32>,
 }
 
 impl Sweeper {
@@ -88,10 +91,9 @@ impl Sweeper {
     #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes, truths: Option<&Truths>) -> Result<()> {
         let lane = |outcome: u32| if (outcome as usize) < outcomes.declared() { outcome as u8 } else { OTHER };
-        let keys = batch.entries.iter().map(|entry| entry.key as usize + 1).fold(self.keys.len(), usize::max);
-        self.keys.resize(keys, (Entry::NONE, 0));
+        self.keys.resize(self.keys.len().max(batch.totals.keys), 0);
         for (at, &entry) in batch.entries.iter().enumerate() {
-            let Some((recorded, count)) = self.keys.get_mut(entry.key as usize) else { continue };
+            let Some(count) = self.keys.get_mut(entry.key as usize) else { continue };
             let mut row = Row {
                 value: f64::NEG_INFINITY,
                 holds: self.holds.len() as u32,
@@ -99,11 +101,11 @@ impl Sweeper {
                 later_holds: 0,
                 key: entry.key,
                 otherwise: if outcomes.fallback == Entry::NONE { FAULT } else { lane(outcomes.fallback) },
-                afresh: entry.starts_afresh(*recorded).then_some(lane(entry.previous)),
+                afresh: entry.has(Entry::AFRESH).then_some(lane(entry.previous)),
                 due: truths.map_or(Ok(None), |truths| truths.is_due(entry.index as usize, &self.outcome))?,
                 may_fault: false,
             };
-            (*recorded, *count) = (entry.outcome, *count + 1);
+            *count += 1;
             for (index, (&(gate, outcome), reading)) in outcomes.clauses.iter().zip(batch.readings_of(at)).enumerate() {
                 if index == self.clause && !reading.is_nan() {
                     row.value = reading;
@@ -134,7 +136,7 @@ impl Sweeper {
     ///
     /// An error is a pair with which some record cannot be decided. Replaying with that pair says why.
     #[inline]
-    pub fn finish<'k>(&self, key_text: Option<&dyn Fn(u32) -> &'k [u8]>) -> Result<SweepTally, Pair> {
+    pub fn finish(&self, key_text: Option<KeyText<'_, '_>>) -> Result<SweepTally, Pair> {
         // Another seed than that of shards, so that each shard has keys in every group.
         let group_of =
             |key: usize| key_text.map_or(0, |text| (xxh3_64_with_seed(text(key as u32), 1) % GROUPS as u64) as usize);
@@ -163,7 +165,7 @@ impl Sweeper {
         let mut next = vec![0; self.keys.len()];
         let mut start = 0;
         for group in 0..=groups_by_key.iter().copied().max().unwrap_or(0) {
-            for ((next, &(_, count)), _) in
+            for ((next, &count), _) in
                 next.iter_mut().zip(&self.keys).zip(groups_by_key).filter(|&(_, &of)| of == group)
             {
                 (*next, start) = (start, start + count);

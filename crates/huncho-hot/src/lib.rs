@@ -1,0 +1,45 @@
+//! Stable Rust chooses between size and speed by crate, and compiles an `#[inline]` function in the crate that calls
+//! it. The wasm is built for size, except for this crate. So a call made from here, with every `#[inline]` function
+//! beneath it, is built for speed. Nothing here does anything but forward.
+
+use huncho_core::Result;
+use huncho_core::answers::{Columns, Kind, Layout};
+use huncho_core::calibrate::{Calibration, Calibrator};
+use huncho_core::hash;
+use huncho_core::journal::{Frame, Reader};
+use huncho_core::labels::{LabelReader, Labels, Truths};
+use huncho_core::policy::Signal;
+use huncho_core::replay::{Batch, Cursor, Entry, Fold, Outcomes, Undecidable};
+use huncho_core::selector::{Selector, TextClauses};
+use huncho_core::sweep::{KeyText, Pair, SweepTally, Sweeper};
+
+macro_rules! forward {
+    ($($name:ident = $target:path: ($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
+        #[doc = concat!("[`", stringify!($target), "`].")]
+        #[inline(never)]
+        pub fn $name($($argument: $type),*) $(-> $result)? {
+            $target($($argument),*)
+        }
+    )*};
+}
+
+forward! {
+    signal = Signal::of: (value: f64, enter: f64, exit: f64, held: bool) -> Signal;
+    sha256_hex = hash::sha256_hex: (bytes: &[u8]) -> [u8; 64];
+    settle_answer = Kind::settle: (kind: Kind, columns: Columns<'_>) -> Option<usize>;
+    selector_value = Selector::value_of: (selector: &Selector, inputs: &[f64]) -> Result<f64>;
+
+    read_journal = Reader::push: (reader: &mut Reader, bytes: &[u8]) -> Result<()>;
+    fill_batch = Cursor::fill:
+        (cursor: &mut Cursor, frame: &Frame, layout: &Layout, outcomes: &mut Outcomes, batch: &mut Batch) -> Result<()>;
+    settle_batch = Batch::settle: (batch: &mut Batch, layout: &Layout) -> Option<Entry>;
+    read_text_clauses = TextClauses::read: (clauses: &TextClauses, batch: &mut Batch);
+    replay_batch = Fold::push: (fold: &mut Fold, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable>;
+
+    read_labels = LabelReader::push: (reader: &mut LabelReader, bytes: &[u8]) -> Result<()>;
+    join_labels = Labels::join: (labels: Labels, frame: &Frame) -> Truths;
+    sweep_batch = Sweeper::push:
+        (sweeper: &mut Sweeper, batch: &Batch, outcomes: &Outcomes, truths: Option<&Truths>) -> Result<()>;
+    finish_sweep = Sweeper::finish: (sweeper: &Sweeper, keys: Option<KeyText<'_, '_>>) -> Result<SweepTally, Pair>;
+    calibrate_frame = Calibrator::on_frame: (calibrator: Calibrator, frame: &Frame, truths: &Truths) -> Result<Calibration>;
+}
