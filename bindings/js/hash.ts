@@ -5,10 +5,18 @@ const MAX_DEPTH = 1000;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON escapes
+const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
+
+/** A call to `JSON.stringify` for each string would be a third of the cost of a decision. */
+const quoted = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+
 /** Undefined for what JSON leaves out. `open` holds the objects around `input`. */
 function stringify(input: unknown, key: string | number, open: object[]): string | undefined {
   const toJSON = typeof input === "object" ? (input as { toJSON?: unknown } | null)?.toJSON : undefined;
   const value: unknown = typeof toJSON === "function" ? toJSON.call(input, String(key)) : input;
+  if (typeof value === "string") return quoted(value);
+  if (Number.isFinite(value)) return String(value);
   if (typeof value === "function") return undefined;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (open.includes(value))
@@ -21,7 +29,7 @@ function stringify(input: unknown, key: string | number, open: object[]): string
   } else {
     for (const name of Object.keys(value).sort()) {
       const member = stringify((value as Record<string, unknown>)[name], name, open);
-      if (member !== undefined) text += `${text ? "," : ""}${JSON.stringify(name)}:${member}`;
+      if (member !== undefined) text += `${text ? "," : ""}${quoted(name)}:${member}`;
     }
   }
   open.pop();

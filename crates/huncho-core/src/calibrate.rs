@@ -114,7 +114,6 @@ impl Calibrator {
     }
 
     /// Scores every record in `frame` that answers the question.
-    /// Scores every record in `frame` that answers the question, whichever huncho wrote it.
     #[inline]
     pub fn on_frame(mut self, frame: &Frame, truths: &Truths) -> Result<Calibration> {
         let sources: Vec<_> = frame.shapes.iter().map(|shape| self.source_in(shape)).collect();

@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::convert::to_js;
 use crate::fault::Fallible;
+use crate::headroom::Headroom;
 use crate::slots::with_bytes;
 
 /// What a frame holds.
@@ -21,7 +22,7 @@ pub struct FrameContents {
 
 /// A journal being read, and the records so far.
 #[wasm_bindgen]
-pub struct JournalReader(Reader);
+pub struct JournalReader(Reader, Headroom);
 
 impl JournalReader {
     pub fn frame(&self) -> &Frame {
@@ -35,7 +36,7 @@ impl JournalReader {
     #[wasm_bindgen(constructor)]
     pub fn new(index: u32, count: u32) -> Fallible<JournalReader> {
         let shard = Shard::new(index, count)?;
-        Ok(Self(if count == 1 { Reader::default() } else { Reader::of_shard(shard) }))
+        Ok(Self(if count == 1 { Reader::default() } else { Reader::of_shard(shard) }, Headroom::default()))
     }
 
     /// Starts a file.
@@ -45,6 +46,7 @@ impl JournalReader {
 
     /// Reads the first `length` byte slots.
     pub fn push(&mut self, length: usize) -> Fallible<()> {
+        self.1.keep_ahead_of(self.frame().heap_size())?;
         Ok(with_bytes(length, |bytes| huncho_hot::read_journal(&mut self.0, bytes))?)
     }
 

@@ -11,6 +11,7 @@ mod convert;
 mod fault;
 mod feed;
 mod hash;
+mod headroom;
 mod inference;
 mod journal;
 mod labels;
