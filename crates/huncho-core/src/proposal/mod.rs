@@ -69,7 +69,7 @@ pub fn propose(frame: &Frame, huncho: Option<&str>) -> Result<String> {
             })
             .collect();
         let outline = fit(frame, name, &examples, &candidates(&questions, &examples));
-        return crate::policy_file::stringify(&outline, &declared(&questions));
+        return crate::policy_file::stringify(&outline, &declared(&questions).to_string());
     }
     let whose = huncho.map(|name| format!(" for {name:?}")).unwrap_or_default();
     Err(Error::config("nothing-to-propose", format!("the journal has no question that every record{whose} answers"))
