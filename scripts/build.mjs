@@ -82,3 +82,4 @@ rmSync(dist, { recursive: true, force: true });
 await bundle();
 runAside("tsc", ["-p", "."]);
 cpSync(join(generated, "huncho.d.ts"), join(dist, "types/generated/huncho.d.ts"));
+runAside("node", ["scripts/playground.mjs"]);

@@ -1,0 +1,39 @@
+// Facts as they are typed into a field.
+import { own } from "./format.js";
+
+const ISO_DAY = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
+
+/** JSON if it is that, a date if it looks like one, and otherwise the text itself. Nothing, if it is blank. */
+function parseFact(text: string): unknown {
+  if (text.trim() === "") return undefined;
+  if (ISO_DAY.test(text.trim())) return new Date(text.trim());
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The text that reads back as the fact at `path`. */
+export function factText(facts: unknown, path: readonly string[]): string {
+  const fact = path.reduce((holder, step) => own(Object(holder), step), facts);
+  if (fact instanceof Date) return fact.toJSON()?.replace("T00:00:00.000Z", "") ?? "";
+  if (typeof fact === "bigint" || (typeof fact === "string" && parseFact(fact) === fact)) return String(fact);
+  return JSON.stringify(fact) ?? "";
+}
+
+export function factsOf(fields: readonly (readonly [readonly string[], string])[]): object {
+  const facts = Object.create(null);
+  for (const [path, text] of fields) {
+    const fact = parseFact(text);
+    if (fact === undefined) continue;
+    let holder = facts;
+    for (const step of path.slice(0, -1)) {
+      const inner = own(holder, step);
+      holder[step] = Object.assign(Object.create(null), typeof inner === "object" ? inner : undefined);
+      holder = holder[step];
+    }
+    holder[path.at(-1) as string] = fact;
+  }
+  return facts;
+}

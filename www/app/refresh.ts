@@ -1,0 +1,107 @@
+// Keeps the views in step with the text and the sliders. One request is in flight at a time, and it is the latest.
+import { batch } from "@preact/signals";
+import type { ClauseThresholds } from "huncho-wasm";
+import { messageOf } from "../engine/faults.js";
+import { engine } from "./engine.js";
+import * as state from "./state.js";
+
+/** A sweep takes longer than a replay, so it waits for a slider to rest. */
+const REST_MS = 250;
+
+const due = { replay: false, detail: false };
+let running: Promise<void> | undefined;
+let resting: ReturnType<typeof setTimeout> | undefined;
+
+async function replay(): Promise<void> {
+  const [text, sent] = [state.source.value, state.moving.value];
+  const moves = [...sent].map(([clause, thresholds]) => ({ clause, thresholds }));
+  const analysis = await engine.analyse({ text, moves, page: state.page.value, decision: state.chosenDecision.value });
+  if (text !== state.source.value) return;
+  batch(() => {
+    state.source.value = analysis.text;
+    state.diagnostics.value = text === "" ? [] : analysis.diagnostics;
+    state.isBroken.value = !analysis.view;
+    state.moving.value = new Map([...state.moving.value].filter(([clause, at]) => sent.get(clause) !== at));
+    if (!analysis.view) return;
+    state.view.value = analysis.view;
+    state.original.value.outline ??= analysis.view.outline;
+  });
+}
+
+async function showDetail(): Promise<void> {
+  const [chosen, first] = [state.chosenRecord.value, state.view.value?.replayed?.first];
+  const detail = chosen === undefined ? undefined : await engine.detail(chosen);
+  state.detail.value = detail ?? (first === undefined ? undefined : await engine.detail(first));
+}
+
+function report(error: unknown): void {
+  state.problem.value = messageOf(error);
+}
+
+async function run(): Promise<void> {
+  while (due.replay || due.detail) {
+    const job = due.replay ? replay : showDetail;
+    [due.replay, due.detail] = [false, due.replay];
+    await job().catch(report);
+  }
+  running = undefined;
+  state.isReplaying.value = false;
+}
+
+function rescore(): void {
+  clearTimeout(resting);
+  state.isScoring.value = true;
+  const own = setTimeout(async () => {
+    if (running) return rescore();
+    const evidence = state.focus.value < 0 ? undefined : await engine.evidence(state.focus.value).catch(report);
+    if (resting !== own) return;
+    state.evidence.value = evidence ?? undefined;
+    state.isScoring.value = false;
+  }, REST_MS);
+  resting = own;
+}
+
+function request(job: keyof typeof due): void {
+  due[job] = true;
+  state.isReplaying.value = true;
+  running ??= run();
+}
+
+/** Resolves when the views show the latest text. */
+export const settled = async (): Promise<void> => running;
+
+export function refresh(): void {
+  request("replay");
+  rescore();
+}
+
+export function edit(text: string): void {
+  state.source.value = text;
+  state.moving.value = new Map();
+  refresh();
+}
+
+export function move(clause: number, thresholds: ClauseThresholds): void {
+  batch(() => {
+    state.moving.value = new Map(state.moving.value).set(clause, thresholds);
+    state.chosenClause.value = clause;
+    state.page.value = 0;
+  });
+  refresh();
+}
+
+export function chooseClause(clause: number): void {
+  if (clause === state.focus.value) return;
+  state.chosenClause.value = clause;
+  rescore();
+}
+
+export function chooseRecord(index: number): void {
+  state.chosenRecord.value = index;
+  request("detail");
+}
+
+export function turnTo(page: number): void {
+  state.page.value = page;
+  request("replay");
+}

@@ -1,0 +1,74 @@
+import { dot, rect } from "@observablehq/plot";
+import type { ClauseThresholds, Sweep, SweepRow } from "huncho-wasm";
+import type { JSX } from "preact";
+import { count, score } from "../app/format.js";
+import { Chart } from "./Chart.js";
+import { clickable } from "./marks.js";
+
+export const MEASURES = { f1: "F1", precision: "Precision", recall: "Recall", flaps: "Flaps" } as const;
+export type Measure = keyof typeof MEASURES;
+
+interface Props {
+  readonly sweep: Sweep;
+  readonly grid: readonly number[];
+  readonly measure: Measure;
+  readonly apply: (thresholds: ClauseThresholds) => void;
+}
+
+/** Every pair of thresholds, coloured by how well it does. Yellow is better. */
+export function HeatMap({ sweep, grid, measure, apply }: Props): JSX.Element {
+  const cells = sweep.rows.filter(({ enter, exit }) => grid.includes(enter) && grid.includes(exit));
+  const half = ((grid[1] as number) - (grid[0] as number)) / 2;
+  const domain = [(grid[0] as number) - half, (grid.at(-1) as number) + half];
+  const measured = (row: SweepRow): number => (Number.isFinite(row[measure]) ? (row[measure] as number) : 0);
+  const values = cells.map(measured);
+  const ends = [Math.min(...values), Math.max(...values)];
+  const [worst, best] = (measure === "flaps" ? [...ends].reverse().map(count) : ends.map(score)) as [string, string];
+  const marker = { x: "enter", y: "exit", stroke: "#111", strokeWidth: 1.5, pointerEvents: "none" } as const;
+  return (
+    <div class="heat">
+      <Chart
+        label={`Heat map of ${MEASURES[measure]} for each pair of enter and exit, from ${worst} to ${best}.`}
+        height={290}
+        inputs={[sweep, measure]}
+        options={() => ({
+          marginTop: 22,
+          marginBottom: 36,
+          marginLeft: 34,
+          marginRight: 4,
+          x: { domain, label: "enter", ticks: 5 },
+          y: { domain, label: "exit", ticks: 5 },
+          color: {
+            type: "pow",
+            exponent: measure === "flaps" ? 1 : 3,
+            scheme: "viridis",
+            reverse: measure === "flaps",
+          },
+          marks: [
+            rect(cells, {
+              x1: ({ enter }) => enter - half,
+              x2: ({ enter }) => enter + half,
+              y1: ({ exit }) => exit - half,
+              y2: ({ exit }) => exit + half,
+              fill: measured,
+              inset: 0.5,
+              rx: 1.5,
+              title: (row: SweepRow) =>
+                `enter ${row.enter}, exit ${row.exit}\nF1 ${score(row.f1)}, precision ${score(row.precision)}, ` +
+                `recall ${score(row.recall)}\n${count(row.flaps)} flaps`,
+              render: clickable(cells, ({ enter, exit }) => apply({ enter, exit })),
+            }),
+            dot(
+              sweep.rows.filter(({ current }) => current),
+              { ...marker, r: 6, fill: "#fff" },
+            ),
+            dot(sweep.best ? [sweep.best] : [], { ...marker, r: 5, symbol: "star", fill: "#fff" }),
+          ],
+        })}
+      />
+      <p class="ramp">
+        {worst} <span /> {best}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+// Scores one clause against the labels.
+import { type Calibration, calibrate, type Frame, type Label, sweep } from "huncho-wasm";
+import { type Huncho, histograms } from "./clauses.js";
+import { orMessage } from "./faults.js";
+import type { Evidence } from "./types.js";
+
+const GRID_STEPS = 20;
+
+/** Each probability that the questions give, as a selector spells it. */
+function probabilities({ questions = {} }: Huncho): { selector: string; question: string; label?: string }[] {
+  return Object.entries(questions).flatMap(([question, asked]) => {
+    if (asked.type === "noul") return [{ selector: `${question}.p`, question }];
+    const labels = asked.type === "choice" ? Object.keys(asked.criteria) : [];
+    return labels.map((label) => ({ selector: `${question}.p(${JSON.stringify(label)})`, question, label }));
+  });
+}
+
+/** Labels may name outcomes where `calibrate` wants answers, so they are put in the terms of the question. */
+function calibration(
+  frame: Frame,
+  huncho: Huncho,
+  labels: readonly Label[],
+  clause: number,
+): Calibration & { selector: string } {
+  const { outcome, text } = huncho.policy.outline.clauses[clause] ?? {};
+  const scored = probabilities(huncho).find(({ selector }) => selector === text?.read.trim().replaceAll("'", '"'));
+  if (!scored) throw new Error(`A reliability diagram needs a plain probability, which ${text?.read} is not.`);
+  const { selector, question, label } = scored;
+  const asked = labels.map((each) => {
+    const due = each.truth === true || each.truth === outcome || each.truth === label;
+    return { ...each, truth: label === undefined ? due : due ? label : `not ${label}` };
+  });
+  return { ...calibrate(frame, { question, label, outcome: asked }), selector };
+}
+
+export function evidence(frame: Frame, huncho: Huncho, labels: readonly Label[], clause: number): Evidence {
+  const { edges = [0, 1] } = histograms(frame, huncho)[clause] ?? {};
+  const [low, high] = [Math.floor(edges[0] as number), Math.ceil(edges.at(-1) as number)];
+  const grid = Array.from({ length: GRID_STEPS + 1 }, (_, at) =>
+    Number((low + ((high - low) * at) / GRID_STEPS).toFixed(2)),
+  );
+  const outcome = huncho.policy.outline.clauses[clause]?.outcome ?? "";
+  return {
+    clause,
+    grid,
+    sweep: orMessage(() => sweep(frame, huncho, { outcome, enter: grid, exit: grid, labels })),
+    calibration: orMessage(() => calibration(frame, huncho, labels, clause)),
+  };
+}

@@ -1,0 +1,169 @@
+// What is open, and the policy as it was last edited.
+import {
+  type Diagnostic,
+  type FrameReplay,
+  type Loaded,
+  loadAny,
+  proposePolicy,
+  type Recording,
+  type RecordingFrameReplay,
+  replay,
+  type SupervisorOptions,
+  setThresholds,
+} from "huncho-wasm";
+import { type AnyReplay, summarise } from "./changes.js";
+import { clauseDetail, type Huncho, histograms, hunchoOf } from "./clauses.js";
+import { evidence } from "./evidence.js";
+import { diagnosticOf, messageOf } from "./faults.js";
+import { type Contents, type Role, readerOf, readFiles } from "./files.js";
+import { runDetail } from "./runs.js";
+import { simulate } from "./simulate.js";
+import { dmnModel, tableDetail, tableModel, tryDecision, tryTable } from "./tables.js";
+import type { Analysis, Detail, Evidence, Opened, Progress, Request, Trial, View } from "./types.js";
+
+interface Current {
+  readonly loaded: Loaded;
+  readonly name: string;
+  huncho?: Huncho;
+  replay?: AnyReplay;
+}
+
+/** How far into a journal to look for the record that has a supervisor's options. */
+const MOST_SEARCHED = 2000;
+
+export class Workspace {
+  #contents: Contents = { texts: new Map() };
+  #hasExampleLabels = false;
+  #current: Current | undefined;
+  /** By name: the first record of each kind of run. */
+  #firstRecords = new Map<string, Recording>();
+
+  /** Opens all of `files` or, if one is bad, none. */
+  async open(files: File[], roles: Role[], isExample: boolean, report: (progress: Progress) => void): Promise<Opened> {
+    const contents = await readFiles(files, roles, report);
+    const kept: Contents = isExample ? { texts: new Map() } : { ...this.#contents };
+    // An example's labels say nothing about the visitor's own journal.
+    if (contents.journal && this.#hasExampleLabels) delete kept.labels;
+    if (contents.journal || contents.labels) this.#hasExampleLabels = isExample;
+    return this.#take({ ...kept, ...contents, texts: new Map([...kept.texts, ...contents.texts]) });
+  }
+
+  async simulate(text: string, report: (progress: Progress) => void): Promise<Opened> {
+    const contents = await simulate(text, report);
+    this.#hasExampleLabels = true;
+    return this.#take(contents);
+  }
+
+  #take(contents: Contents): Opened {
+    const { policy, journal, labels } = contents;
+    const isNewJournal = journal !== this.#contents.journal;
+    if (isNewJournal) {
+      this.#contents.journal?.frame[Symbol.dispose]();
+      if (this.#current) delete this.#current.replay;
+      this.#firstRecords.clear();
+      for (let index = Math.min(journal?.frame.length ?? 0, MOST_SEARCHED) - 1; index >= 0; index--) {
+        const record = journal?.frame.at(index) as unknown as Recording;
+        if (record.kind) this.#firstRecords.set(record.huncho, record);
+      }
+    }
+    this.#contents = contents;
+    return {
+      policy,
+      isNewJournal,
+      journal: journal && {
+        file: journal.file,
+        length: journal.frame.length,
+        names: Object.entries(journal.frame.hunchos),
+        tornLines: journal.frame.skipped.map(({ line }) => line),
+      },
+      labels: labels && { file: labels.file, length: labels.list.length },
+    };
+  }
+
+  propose(name?: string): string {
+    const { frame } = this.#contents.journal ?? {};
+    if (!frame) throw new Error("there is no journal to propose a policy from");
+    return `# Proposed from the journal. Check it against your own.\n${proposePolicy(frame, name)}`;
+  }
+
+  /** A rules file or a net is loaded as it was recorded: perhaps as a supervisor, with options. */
+  #load(text: string, decision: string | undefined): Current {
+    const readFile = readerOf(this.#contents.texts);
+    const loaded = loadAny(text, { supervisor: { readFile } });
+    const recorded = this.#contents.journal?.frame.hunchos ?? {};
+    if (loaded.kind === "policy") return { loaded, name: loaded.policy.name };
+    if (loaded.kind === "table") return { loaded, name: loaded.policy.id };
+    if (loaded.kind === "dmn") {
+      const { decisions } = loaded.policy;
+      const name =
+        decisions.find((each) => each === decision) ?? decisions.find((each) => Object.hasOwn(recorded, each));
+      return { loaded, name: name ?? decisions.at(-1) ?? "" };
+    }
+    const runs = [...this.#firstRecords.values()].filter(({ run }) => run !== undefined);
+    const name = loaded.policy.name ?? (runs.length === 1 ? runs[0]?.huncho : undefined) ?? "";
+    const first = this.#firstRecords.get(name);
+    if (first?.kind !== "supervisor") return { loaded, name };
+    loaded.policy[Symbol.dispose]();
+    const supervisor = { ...(first.options as SupervisorOptions), readFile };
+    return { loaded: loadAny(text, { kind: "supervisor", supervisor }), name };
+  }
+
+  analyse({ text: given, moves, page, decision }: Request): Analysis {
+    let [text, current] = [given, this.#current];
+    try {
+      for (const { clause, thresholds } of moves) text = setThresholds(text, clause, thresholds);
+      current = this.#load(text, decision);
+    } catch (error) {
+      return { text, diagnostics: [diagnosticOf(error)] };
+    }
+    (this.#current?.loaded.policy as Partial<Disposable> | undefined)?.[Symbol.dispose]?.();
+    this.#current = current;
+
+    const { loaded, name } = current;
+    const table =
+      loaded.kind === "table"
+        ? tableModel(loaded.policy)
+        : loaded.kind === "dmn"
+          ? dmnModel(loaded.policy, name)
+          : undefined;
+    const diagnostics: readonly Diagnostic[] =
+      loaded.kind === "table" || loaded.kind === "dmn" ? (table?.report?.findings ?? []) : loaded.policy.check();
+    const outline = loaded.kind === "policy" ? loaded.policy.outline : undefined;
+    return { text, diagnostics, view: { kind: loaded.kind, name, outline, table, ...this.#replay(current, page) } };
+  }
+
+  #replay(current: Current, page: number): Partial<View> {
+    const [{ loaded, name }, frame] = [current, this.#contents.journal?.frame];
+    if (!frame || !Object.hasOwn(frame.hunchos, name)) return {};
+    try {
+      if (loaded.kind !== "policy") {
+        current.replay = replay(frame, loaded.policy, { name, decision: loaded.kind === "dmn" ? name : undefined });
+        return { replayed: summarise(current.replay, page) };
+      }
+      current.huncho = hunchoOf(loaded, frame);
+      current.replay = replay(frame, current.huncho);
+      return { replayed: summarise(current.replay, page), histograms: histograms(frame, current.huncho) };
+    } catch (error) {
+      return { fault: messageOf(error) };
+    }
+  }
+
+  detail(index: number): Detail | undefined {
+    const { loaded, huncho, replay: replayed } = this.#current ?? {};
+    if (!loaded || !replayed?.results.ofRecord(index)) return undefined;
+    if (loaded.kind === "policy") return huncho && clauseDetail(huncho, replayed as FrameReplay, index);
+    if (loaded.kind === "table" || loaded.kind === "dmn") return tableDetail(replayed as RecordingFrameReplay, index);
+    return runDetail(loaded.policy, replayed as RecordingFrameReplay, index);
+  }
+
+  evidence(clause: number): Evidence | undefined {
+    const [{ journal, labels }, { huncho, replay: replayed } = {}] = [this.#contents, this.#current];
+    return journal && labels && huncho && replayed && evidence(journal.frame, huncho, labels.list, clause);
+  }
+
+  tryFacts(facts: object): Trial | undefined {
+    const { loaded, name = "" } = this.#current ?? {};
+    if (loaded?.kind === "table") return tryTable(loaded.policy, facts);
+    return loaded?.kind === "dmn" ? tryDecision(loaded.policy, name, facts) : undefined;
+  }
+}
