@@ -53,7 +53,13 @@ const packed = gzipSync(block, { level: 1 });
 const blocks = Math.ceil((Number(process.argv[2] ?? 5) * 1e9) / block.length);
 writeFileSync(path("route.yaml"), POLICY);
 writeFileSync(path("small.jsonl"), block);
-writeFileSync(path("peak.mjs"), 'process.on("exit", () => console.error(process.resourceUsage().maxRSS));');
+// Sampled, because the system's own peak for a child includes that of its parent.
+writeFileSync(
+  path("peak.mjs"),
+  `let peak = 0;
+setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 5);
+process.on("exit", () => console.error(peak));`,
+);
 for (let count = 0; count < blocks; count++) {
   appendFileSync(path("large.jsonl"), block);
   appendFileSync(path("large.jsonl.gz"), packed);
@@ -75,7 +81,7 @@ function measure(name, journal, stdin = "ignore") {
       stdio: [stdin, "pipe", "pipe"],
     },
   );
-  report(name, JSON.parse(stdout).n, performance.now() - start, `${Math.round((stderr * 1024) / 1e6)} MB at most`);
+  report(name, JSON.parse(stdout).n, performance.now() - start, `${Math.round(stderr / 1e6)} MB at most`);
 }
 
 console.log(`${((blocks * block.length) / 1e9).toFixed(2)} GB, ${blocks * BLOCK_RECORDS} records`);

@@ -53,6 +53,7 @@ test("eval decides for each kind", async () => {
   assert.equal((await json('eval rules.yaml {"regime":"NOMINAL","now":0,"metrics":{"retries":6}}'))[0].knob, "delay");
   await refused('eval route.yaml {"urgnet":0.7,"topic":"bug"}', /did you mean "urgent"/);
   await refused('eval route.yaml {"urgent":7,"topic":"bug"}', /urgent/);
+  await refused("eval fees.yaml {} --previous page", /only a policy with clauses/);
   await refused("eval fees.yaml {}", /box.gross/);
   await refused("eval fees.yaml", /the input is empty/);
 });

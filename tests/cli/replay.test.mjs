@@ -59,6 +59,20 @@ test("an unchanged file of any kind changes nothing", async () => {
   assert.equal((await json(`replay rules.yaml all.jsonl --name watch --options ${options}`)).changed, 1);
 });
 
+test("eval gives a record's own outcome for its line", async () => {
+  const files = {
+    table: "fees.yaml",
+    dmn: "pay.dmn",
+    rules: "rules.yaml",
+    supervisor: "rules.yaml",
+    protocol: "net.yaml",
+  };
+  for (const record of journal.records.filter(({ kind }) => kind)) {
+    const { stdout } = await huncho(`eval ${files[record.kind]}`, 0, { input: JSON.stringify(record) });
+    assert.equal(stdout, `${record.outcome}\n`);
+  }
+});
+
 test("replay prints the counts, the matrix and the changed records", async () => {
   const { stdout, stderr } = await huncho("replay route.yaml all.jsonl --with page.enter=0.9");
   const expected = `support.route: 6 replayed, 2 changed (33.3%)
@@ -141,6 +155,8 @@ test("gzip, standard input and shards give the same counts", async () => {
     await json(`${replay} all.jsonl --shard 2/2`),
   ];
   assert.deepEqual([first.n + second.n, first.changed + second.changed], [6, 2]);
+  assert.equal((await json(`${replay} all.jsonl --shard 1/1000 --max-changed 0%`)).n, 0);
+  await refused("replay rules.yaml all.jsonl --name other --shard 1/1000", /holds those of "support.route", "fees"/);
   await refused(`${replay} all.jsonl --shard 0/2`, /from 1 to n/);
 });
 

@@ -49,7 +49,10 @@ export interface Caller {
   parts(): string[];
 }
 
-function inputIn({ input }: Call): Record<string, unknown> {
+function inputIn({ input, previous, decision }: Call, takes?: "previous" | "decision"): Record<string, unknown> {
+  if (previous != null && takes !== "previous")
+    throw new UsageError("only a policy with clauses takes a previous outcome");
+  if (decision != null && takes !== "decision") throw new UsageError("only a DMN model takes a decision");
   if (isObject(input)) return decoded(input) as Record<string, unknown>;
   throw new UsageError(`the input is ${input === null ? "empty" : described(input)}; give an object`);
 }
@@ -64,7 +67,7 @@ function clauseCaller(policy: Policy<unknown>): Caller {
   const parts = outline.clauses.map(({ outcome }, index) => `clause ${index + 1} (${outcome})`);
   if (outline.fallback !== undefined) parts.push(`else (${outline.fallback})`);
   const explain = (call: Call): Explanation => {
-    const input = inputIn(call);
+    const input = inputIn(call, "previous");
     return policy.explain(questions ? wrapAnswers(rawAnswersIn(input, questions), questions) : input, call.previous);
   };
   return {
@@ -94,12 +97,12 @@ function tableCaller(table: Table): Caller {
 function dmnCaller(model: DmnModel, known: Set<string>): Caller {
   const decisionOf = ({ decision }: Call): string =>
     model.decisions[decisionIn(model, decision ?? undefined)] as string;
-  const explain = (call: Call): DmnExplanation => model.explain(decisionOf(call), inputIn(call));
+  const explain = (call: Call): DmnExplanation => model.explain(decisionOf(call), inputIn(call, "decision"));
   return {
     explain,
     parts: () => [...model.decisions, ...known],
     call(call) {
-      const [result, covers] = [model.evaluate(decisionOf(call), inputIn(call)), [] as string[]];
+      const [result, covers] = [model.evaluate(decisionOf(call), inputIn(call, "decision")), [] as string[]];
       for (const { name, rules } of explain(call).decisions) {
         covers.push(name);
         for (const { index, status, reached } of rules) {

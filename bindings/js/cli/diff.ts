@@ -5,7 +5,7 @@ import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { messageOf } from "./diagnostics.js";
 import { contentOf, type Edit, editsOf } from "./edits.js";
 import { dim, green, type Line, print, printAside, printJson, red, section, yellow } from "./output.js";
-import { type Opened, openPolicy } from "./policies.js";
+import { isOfRules, type Opened, openPolicy } from "./policies.js";
 
 function resultText({ verdict, error }: TableResult): string {
   if (!verdict) return `error: ${error}`;
@@ -52,7 +52,7 @@ function regionsOf(old: Table, next: Table): TableDiff | undefined {
   }
 }
 
-const familyOf = ({ kind }: Opened): string => (kind === "rules" || kind === "protocol" ? "supervisor" : kind);
+const familyOf = ({ kind }: Opened): string => (isOfRules(kind) ? "rules" : kind);
 
 export default command({
   operands: "OLD NEW",

@@ -10,13 +10,13 @@ import { print, printJson } from "./output.js";
 import { openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
 
 /** The input itself, or a line of a journal, or `{ answers, previous }`. */
-function callIn(data: unknown, questionIds: readonly string[] | undefined): Call & { readonly state?: unknown } {
+function callIn(data: unknown, questionIds: readonly string[] | undefined): Call & { readonly record?: Recording } {
   if (!isObject(data)) return { input: data };
   const wrapsAnswers = questionIds && !questionIds.includes("answers") && isObject(data.answers);
   if (wrapsAnswers) return { input: data.answers, previous: data.previous as string | undefined };
   if (typeof data.huncho !== "string" || !isObject(data.facts ?? data.metrics)) return { input: data };
   const record = data as unknown as Recording;
-  return { input: encoded(inputOf(record)), state: record.start };
+  return { input: encoded(inputOf(record)), record, decision: record.kind === "dmn" ? record.huncho : undefined };
 }
 
 export default command({
@@ -41,9 +41,10 @@ a table's facts, the argument of a step, or a line of a journal. No model is cal
   async run([path, input = "-"], values) {
     const opened = retuned(await openPolicy(path as string, values), values.with);
     const questionIds = opened.kind === "policy" ? Object.keys(opened.policy.questions ?? {}) : undefined;
-    const given = callIn(await readData(input), questionIds);
-    const call = { ...given, previous: values.previous ?? given.previous, decision: values.decision };
-    const caller = starterOf(opened)(values.state === undefined ? given.state : await readData(values.state));
+    const { record, ...given } = callIn(await readData(input), questionIds);
+    const call = { ...given, previous: values.previous ?? given.previous, decision: values.decision ?? given.decision };
+    const start = starterOf((record && opened.asRecorded?.(record)) ?? opened);
+    const caller = start(values.state === undefined ? record?.start : await readData(values.state));
     const explanation = values.explain ? caller.explain(call) : undefined;
     // A table explains a call that fails too, and that comes before the error.
     if (explanation && values.json) printJson(explanation);

@@ -9,6 +9,7 @@ import diff from "./diff.js";
 import evaluate from "./eval.js";
 import { bold, columns, type Line, print, printAside } from "./output.js";
 import replay from "./replay.js";
+import play from "./serve.js";
 import sweep from "./sweep.js";
 import test from "./test.js";
 import types from "./types.js";
@@ -16,7 +17,7 @@ import types from "./types.js";
 declare const PACKAGE_VERSION: string;
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ replay, sweep, calibrate, eval: evaluate, check, diff, test, types }),
+  Object.entries({ replay, sweep, calibrate, eval: evaluate, check, diff, test, types, play }),
 );
 
 const overview = (): Line[] => [

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { FileKind } from "../generated/huncho.js";
+import type { FileKind, Recording } from "../generated/huncho.js";
 import type { Huncho } from "../huncho/huncho.js";
 import type { Questions, State } from "../model/types.js";
 import { Policy } from "../policy/policy.js";
@@ -20,8 +20,13 @@ import { inFile, messageOf, readSourceFile } from "./diagnostics.js";
 
 export type NamedHuncho = Huncho<State, Questions, string>;
 
-/** `text` is that of a file that is not a module. */
-export type Opened = Loaded & { readonly file: string; readonly text?: string };
+export type Opened = Loaded & {
+  readonly file: string;
+  /** That of a file that is not a module. */
+  readonly text?: string;
+  /** One file may be rules or a supervisor, and has no room for a supervisor's options. A record says both. */
+  readonly asRecorded?: (record: Recording) => Opened;
+};
 
 export const POLICY_OPTIONS = {
   kind: { value: "KIND", help: "Load the file as this kind, such as rules as a supervisor" },
@@ -63,7 +68,7 @@ async function imported(path: string, chosen: string | undefined): Promise<Loade
   return asLoaded(exported[name]) as Loaded;
 }
 
-export function loadFile(file: string, text: string, kind: string | undefined, tuning: unknown): Opened {
+function loadFile(file: string, text: string, kind: string | undefined, tuning: unknown): Opened {
   if (tuning !== undefined && !isObject(tuning)) throw new UsageError("--options must be an object");
   const readFile = (path: string): string => readSourceFile(resolve(dirname(file), path), path);
   const supervisor: SupervisorOptions = { ...tuning, readFile };
@@ -76,16 +81,19 @@ export async function openPolicy(path: string, { kind, options }: Values<typeof 
     throw new UsageError("--kind and --options are for files; a module loads its policy itself");
   if (module) return { ...(await imported(module, chosen)), file: module };
   if (isJournal(path)) throw new UsageError(`${path} looks like a journal; the policy comes first`);
-  if (options !== undefined && kind !== undefined && kind !== "supervisor")
-    throw new UsageError("--options is for a supervisor");
-  const tuning = options === undefined ? undefined : await readData(options);
   const text = readSourceFile(path);
-  const isOfRules = tuning !== undefined && ["rules", "protocol", "supervisor"].includes(loadKind(path, text));
-  if (tuning !== undefined && !isOfRules) throw new UsageError("--options is for a supervisor");
-  return loadFile(path, text, isOfRules ? "supervisor" : kind, tuning);
+  const maySupervise = (): boolean =>
+    kind === undefined ? isOfRules(inFile(path, () => wasm.fileKind(text))) : kind === "supervisor";
+  if (options !== undefined && !maySupervise()) throw new UsageError("--options is for a supervisor");
+  if (options !== undefined) return loadFile(path, text, "supervisor", await readData(options));
+  const opened = loadFile(path, text, kind, undefined);
+  if (kind !== undefined || !isOfRules(opened.kind)) return opened;
+  const asRecorded = (record: Recording): Opened =>
+    record.kind === "supervisor" ? loadFile(path, text, record.kind, record.options) : opened;
+  return { ...opened, asRecorded };
 }
 
-const loadKind = (file: string, text: string): FileKind => inFile(file, () => wasm.fileKind(text));
+export const isOfRules = (kind: FileKind): boolean => kind === "rules" || kind === "protocol" || kind === "supervisor";
 
 export const isJournal = (path: string): boolean => path === "-" || /\.(jsonl|ndjson|gz)$/i.test(path);
 

@@ -4,7 +4,7 @@ import { type Recordable, recordedName } from "../record/subject.js";
 import { command, countIn, EXIT, JSON_OPTION, numberIn, UsageError } from "./command.js";
 import { journalsIn, warnOfSkipped } from "./journals.js";
 import { counted, green, grouped, print, printAside, printJson, red } from "./output.js";
-import { hunchoIn, loadFile, type Opened, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
+import { hunchoIn, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
 import { withProgress } from "./progress.js";
 import { type Replayed, replayLines } from "./replay-report.js";
 
@@ -28,7 +28,7 @@ function limitIn(text: string, option: string): Limit {
   }
   const percent = numberIn(text.slice(0, -1), option);
   if (percent < 0 || percent > 100) throw new UsageError(`${option}: ${text} is not from 0% to 100%`);
-  return { text, allows: (count, of) => (count * 100) / of <= percent };
+  return { text, allows: (count, of) => count === 0 || (count * 100) / of <= percent };
 }
 
 function breaches(result: Replayed, changes: Limit | undefined, unknowns: Limit | undefined): string[] {
@@ -39,13 +39,6 @@ function breaches(result: Replayed, changes: Limit | undefined, unknowns: Limit 
     unknowns?.allows(notReplayable, n + notReplayable) === false &&
       `${grouped(notReplayable)} not replayable, over --max-not-replayable ${unknowns.text}`,
   ].filter((breach) => breach !== false);
-}
-
-/** One file may be rules or a supervisor, and has no room for a supervisor's options. Its records say both. */
-function asRecorded({ kind, file, text, policy }: Opened): StreamOptions["adapt"] {
-  if (text === undefined || !["rules", "protocol", "supervisor"].includes(kind)) return undefined;
-  return (record: Recording) =>
-    (record.kind === "supervisor" ? loadFile(file, text, record.kind, record.options).policy : policy) as Recordable;
 }
 
 export default command({
@@ -82,7 +75,7 @@ With none, or with "-", standard input is read. It is an error if they have no r
       throw new UsageError("--name is not for a policy with clauses, whose records carry its own name");
     const policy = opened.kind === "policy" ? hunchoIn(opened, "replay") : opened.policy;
     const title = opened.kind === "policy" ? opened.policy.name : recordedName(opened.policy, options);
-    const adapt = (values.kind ?? values.options) === undefined ? asRecorded(opened) : undefined;
+    const adapt = opened.asRecorded && ((record: Recording) => opened.asRecorded?.(record).policy as Recordable);
     const { sources, bytes } = journalsIn(paths);
     const result = await withProgress(bytes, (onProgress) =>
       replayJournal(sources, policy, { ...options, adapt, onProgress }),
@@ -92,10 +85,12 @@ With none, or with "-", standard input is read. It is an error if they have no r
     warnOfSkipped(result.skipped);
 
     const faults = breaches(result, changeLimit, unknownLimit);
-    const ok = faults.length === 0 && result.n > 0;
+    // A shard may be empty, as long as another has the policy's records.
+    const isStuck = result.n === 0 && Boolean(result.notReplayable);
+    const ok = faults.length === 0 && !isStuck;
     if (values.json) printJson({ policy: title, ok, ...result });
     else print(replayLines(title, result));
-    if (result.n === 0) throw new UsageError(`no record of "${title}" can be replayed`);
+    if (isStuck) throw new UsageError(`no record of "${title}" can be replayed`);
     if (!ok) printAside(faults.map((fault) => [red("failed"), `: ${fault}`]));
     else if (changeLimit) printAside([[green("passed"), `: within --max-changed ${changeLimit.text}`]]);
     return ok ? EXIT.ok : EXIT.failed;

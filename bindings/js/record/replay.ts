@@ -77,6 +77,11 @@ export function replay(
 export function replay(
   records: readonly AnyRecord[] | Frame,
   policy: Decides | Recordable,
+  options?: RecordingReplayOptions,
+): Replay | FrameReplay | RecordingReplay | RecordingFrameReplay;
+export function replay(
+  records: readonly AnyRecord[] | Frame,
+  policy: Decides | Recordable,
   options: RecordingReplayOptions = {},
 ): unknown {
   const list = records as readonly JournalRecord[];

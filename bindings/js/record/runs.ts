@@ -1,6 +1,7 @@
 import type { Recording } from "../generated/huncho.js";
 import { sha256Now } from "../hash.js";
 import { REGIMES, regimePosition } from "../rules/input.js";
+import type { Metrics } from "../rules/metrics.js";
 import type { ProtocolRun } from "../rules/protocol.js";
 import type { RulesInput, RulesRun } from "../rules/rules.js";
 import type { SupervisorInput, SupervisorRun } from "../rules/supervisor.js";
@@ -55,7 +56,7 @@ export class RunRecorder<Run extends AnyRun> {
    * Takes the step at once, and resolves to its result when that is in the journal. If the journal fails, the step has
    * still been taken.
    */
-  async step(input: StepInput<Run>): Promise<ReturnType<Run["step"]>> {
+  async step<M extends Metrics<M>>(input: StepInput<Run, M>): Promise<ReturnType<Run["step"]>> {
     const { policy } = this.run;
     // Each value is read once, so that the record has just what the step saw.
     const { regime, now, hardViolation, metrics } = (
@@ -119,8 +120,8 @@ export class RunRecorder<Run extends AnyRun> {
 }
 
 /** What the run's own `step` takes. */
-export type StepInput<Run extends AnyRun> = Run extends RulesRun
-  ? RulesInput<object>
+export type StepInput<Run extends AnyRun, M> = Run extends RulesRun
+  ? RulesInput<M>
   : Run extends SupervisorRun
-    ? SupervisorInput<object>
-    : object;
+    ? SupervisorInput<M>
+    : M;

@@ -42,7 +42,7 @@ export interface Change<R = AnyRecord, O extends string = string> {
 export interface Streamed<R = AnyRecord, O extends string = string> {
   /** The first records that changed. */
   changes: Change<R, O>[];
-  /** How many records each policy has in the journals. */
+  /** How many records each policy has in the journals, or in the shard. */
   hunchos: Record<string, number>;
   /** The torn fragments that were passed over. */
   skipped: Skipped[];
@@ -131,7 +131,7 @@ function sampleOf(name: string, reader: wasm.JournalReader, reread: Reread): Rec
 
 /** @internal */
 export function noRecordsError(name: string, hunchos: Readonly<Record<string, number>>, where: string): ConfigError {
-  const held = Object.entries(hunchos).map(([held, count]) => `${JSON.stringify(held)} (${count})`);
+  const held = Object.entries(hunchos).map(([held, count]) => JSON.stringify(held) + (count ? ` (${count})` : ""));
   const listed = held.length > 20 ? [...held.slice(0, 20), "…"] : held;
   const holds = held.length === 0 ? "it holds no records at all" : `it holds those of ${listed.join(", ")}`;
   return new ConfigError(`${where} has no record of ${JSON.stringify(name)}; ${holds}`);
@@ -161,7 +161,7 @@ export async function replayJournal(
   policy: Decides | Recordable,
   options: StreamOptions = {},
 ): Promise<ReplaySummary & Streamed> {
-  const { changes: most = 10, onProgress, shard } = options;
+  const { changes: most = 10, onProgress } = options;
   if (!(most >= 0)) throw new ConfigError(`replayJournal: changes is ${String(most)}; give a count, 0 or more`);
   const subject = isRecordable(policy) ? policy : asHuncho(policy);
   const reader = newReader(options);
@@ -214,10 +214,10 @@ export async function replayJournal(
     }
 
     const { hunchos: counts, skipped } = reader.contents();
-    const hunchos = Object.fromEntries(counts);
+    const hunchos = Object.fromEntries([...reader.hunchosElsewhere().map((other) => [other, 0]), ...counts]);
     if (!Object.hasOwn(hunchos, name)) {
       const journal = list.length === 1 ? nameOfSource(list[0] as JournalSource) : "the journal";
-      throw noRecordsError(name, hunchos, shard ? `shard ${shard.index}/${shard.count} of ${journal}` : journal);
+      throw noRecordsError(name, hunchos, journal);
     }
     return { ...(folding as Folding).summary(), changes, hunchos, skipped };
   } finally {

@@ -18,7 +18,7 @@ export type Recordable = Table<never, unknown> | DmnModel | Rules | Protocol | S
 
 /** A huncho, or a policy from a file that has questions. */
 export type Decides<O extends string = string> =
-  AnyHuncho<O> | Pick<Policy<never, O>, "outline" | "questions" | "decide">;
+  AnyHuncho<O> | (Pick<Policy<never>, "outline" | "questions"> & { decide(answers: never): O });
 
 export interface RecordingReplayOptions {
   /** The name that the recorder was given, if it was given one. */

@@ -55,6 +55,12 @@ impl JournalReader {
         Ok(self.0.end()?)
     }
 
+    /// The policies that have records in other shards.
+    #[wasm_bindgen(js_name = hunchosElsewhere)]
+    pub fn hunchos_elsewhere(&self) -> Vec<String> {
+        self.0.hunchos_elsewhere()
+    }
+
     /// Drops the records read so far.
     #[wasm_bindgen(js_name = forgetRecords)]
     pub fn forget_records(&mut self) {

@@ -4,6 +4,7 @@ use super::learn::Layouts;
 use super::lines::{Lines, Position, Sink};
 use crate::hash::Shard;
 use crate::json::Token;
+use crate::words::Words;
 use crate::{Error, Result};
 
 /// The most memory that one frame may hold: half of what wasm can address.
@@ -32,6 +33,8 @@ struct Records {
     frame: Frame,
     layouts: Layouts,
     shard: Option<Shard>,
+    /// The names on the records of other shards.
+    elsewhere: Words,
 }
 
 impl Reader {
@@ -72,6 +75,12 @@ impl Reader {
     /// The records read so far.
     pub fn frame(&self) -> &Frame {
         &self.records.frame
+    }
+
+    /// The policies that have records in other shards, which tells an empty shard from the wrong journal.
+    pub fn hunchos_elsewhere(&self) -> Vec<String> {
+        let names = &self.records.elsewhere;
+        (0..names.len() as u32).map(|id| names.text(id).into()).collect()
     }
 
     /// Drops the records read so far, for a caller that has folded them and wants memory to grow with keys only.
@@ -116,6 +125,8 @@ impl Sink for Records {
                 position,
                 bytes.get(..length - 1)?,
             );
+        } else {
+            self.elsewhere.intern_after(0, &fields.huncho.text().unwrap_or_default());
         }
         Some(length)
     }
@@ -124,6 +135,8 @@ impl Sink for Records {
         let parsed = Parsed::new(object)?;
         if is_kept(self.shard, parsed.fields.key.into()) {
             self.frame.push_parsed(&parsed, position, object.as_bytes());
+        } else {
+            self.elsewhere.intern(&Token::from(parsed.fields.huncho).text().unwrap_or_default());
         }
         if let Some(line) = line {
             self.layouts.learn(line, object, &parsed, self.frame.intern_shape(&parsed.shape));

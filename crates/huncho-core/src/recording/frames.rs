@@ -3,7 +3,7 @@
 use super::Replayer;
 use super::record::Fields;
 use crate::Result;
-use crate::journal::{BLOCK_ROWS, Frame, IdHash, RecordSpan};
+use crate::journal::{BLOCK_ROWS, Frame, RecordSpan};
 
 /// Records this close together are read in one piece.
 const PIECE_BYTES: u64 = 1 << 18;
@@ -36,13 +36,8 @@ impl Replayer {
         for (index, span) in self.upcoming(frame).take_while(|(_, span)| is_inside(span)) {
             let start = (span.offset - piece.offset) as usize;
             let text = bytes.get(start..start + span.length as usize).unwrap_or_default();
-            let mut record = Fields::of(str::from_utf8(text).unwrap_or_default().trim_ascii(), "the record");
-            let id = record.as_mut().ok().and_then(|record| record.text("id").ok()).map(|id| IdHash::of(&id));
-            let origin = frame.blocks.get(index / BLOCK_ROWS).and_then(|block| block.origins.get(index % BLOCK_ROWS));
-            if id != origin.map(|origin| origin.id) {
-                frame.confirm(index, text)?;
-            }
-            record
+            frame.confirm(index, text)?;
+            Fields::of(simdutf8::basic::from_utf8(text).unwrap_or_default().trim_ascii(), "the record")
                 .and_then(|mut record| self.push_fields(index as u32, &mut record))
                 .map_err(|error| frame.locate(index, error))?;
             self.next = index + 1;

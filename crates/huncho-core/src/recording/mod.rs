@@ -23,6 +23,7 @@
 
 mod facts;
 mod frames;
+mod members;
 mod outcome;
 mod record;
 mod replayer;

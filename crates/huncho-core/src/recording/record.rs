@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::json::{Members, Token};
+use super::members::{self, Member};
 use crate::rules::Regime;
 use crate::{Error, ErrorKind, Result};
 
@@ -106,7 +106,7 @@ pub struct Recording {
 
 /// The members of an object, each as its source text.
 pub(super) struct Fields<'a> {
-    members: Members<'a>,
+    members: Vec<Member<'a>>,
     next: usize,
 }
 
@@ -116,13 +116,14 @@ pub(super) fn bad_record(name: &str, wanted: &str) -> Error {
 }
 
 impl<'a> Fields<'a> {
+    /// `json` has been checked.
     pub fn of(json: &'a str, name: &str) -> Result<Self> {
-        Ok(Self { members: Members::of(json).ok_or_else(|| bad_record(name, "an object"))?, next: 0 })
+        Ok(Self { members: members::split(json).ok_or_else(|| bad_record(name, "an object"))?, next: 0 })
     }
 
     /// Searches on from the last one found, as members are mostly asked for in the order written.
     pub fn get(&mut self, name: &str) -> Option<&'a str> {
-        let all = &self.members.0;
+        let all = &self.members;
         let mut places = (self.next..all.len()).chain(0..self.next);
         let at = places.find(|&at| all.get(at).is_some_and(|(key, _)| **key == *name.as_bytes()))?;
         self.next = at + 1;
@@ -130,7 +131,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn text(&mut self, name: &str) -> Result<Cow<'a, [u8]>> {
-        self.get(name).and_then(|value| Token::from(value).text()).ok_or_else(|| bad_record(name, "a string"))
+        self.get(name).and_then(members::text).map(|(text, _)| text).ok_or_else(|| bad_record(name, "a string"))
     }
 
     pub fn object(&mut self, name: &str) -> Result<Self> {

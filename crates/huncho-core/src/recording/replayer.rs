@@ -1,6 +1,7 @@
 use std::fmt::Debug;
 
 use foldhash::HashMap;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::record::{Fields, bad_record};
@@ -9,7 +10,6 @@ use super::summary::{Checklist, Obstacles};
 use super::tables::Tables;
 use super::{FAILED, RecordingKind, RecordingSummary, Subject, outcome_of};
 use crate::diagnostic::excerpt;
-use crate::json::Token;
 use crate::policy::Via;
 use crate::replay::{Flaps, ReplaySummary};
 use crate::words::Words;
@@ -107,7 +107,8 @@ impl Replayer {
     /// # Errors
     /// The record is malformed.
     pub fn push(&mut self, index: u32, record: &str) -> Result<()> {
-        self.push_fields(index, &mut Fields::of(record, "the record")?)
+        serde_json::from_str::<IgnoredAny>(record).map_err(|_| bad_record("the record", "JSON"))?;
+        self.push_fields(index, &mut Fields::of(record.trim_ascii(), "the record")?)
     }
 
     pub(super) fn push_fields(&mut self, index: u32, record: &mut Fields) -> Result<()> {
@@ -115,7 +116,7 @@ impl Replayer {
             return Ok(());
         }
         let kind = record.text("kind").unwrap_or(b"huncho".into());
-        let key = Token::from(record.get("key").ok_or_else(|| bad_record("key", "a string"))?).text_or_source();
+        let key = record.text("key")?;
         let key = self.keys.intern(&key) as usize;
         let recorded = self.notes.outcomes.intern(&record.text("outcome")?);
         self.latest.resize(self.keys.len(), None);

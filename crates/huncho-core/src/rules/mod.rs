@@ -67,14 +67,14 @@ mod tests {
 
     #[test]
     fn schemas_describe_the_files_as_they_are_written() {
-        let schema = json!(json_schema(Kind::Supervisor));
+        let schema = json!(json_schema(Kind::Supervisor, Default::default()));
         let parts = &schema["$defs"];
         assert_eq!(schema.get("required"), None);
         assert_eq!(parts["Rule"]["required"], json!(["name", "regime"]));
         assert_eq!(parts["Condition"]["required"], json!(["metric", "op", "threshold"]));
         assert_eq!(parts["Number"]["type"], json!(["number", "string"]));
         assert_eq!(parts["Arc"]["additionalProperties"], false);
-        assert_eq!(json!(json_schema(Kind::Rules))["required"], json!(["rules"]));
-        assert_eq!(json!(json_schema(Kind::Protocol))["required"], json!(["protocol_net"]));
+        assert_eq!(json!(json_schema(Kind::Rules, Default::default()))["required"], json!(["rules"]));
+        assert_eq!(json!(json_schema(Kind::Protocol, Default::default()))["required"], json!(["protocol_net"]));
     }
 }

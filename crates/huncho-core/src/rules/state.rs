@@ -27,6 +27,7 @@ pub trait Run {
     fn restore(&mut self, state: &Self::State) -> Result<()>;
 
     /// [`restore`](Self::restore), from the state as JSON.
+    #[inline(never)]
     fn restore_json(&mut self, json: &str) -> Result<()> {
         #[derive(Deserialize)]
         #[serde(expecting = "an object")]
