@@ -184,15 +184,13 @@ onPage("files are read as they are saved: from Windows, rotated, compressed and 
 
 onPage("text from a journal stays text", async (page) => {
   const markup = '<img src="x" onerror="console.error(1)">';
-  const odd = records
-    .slice(0, 9)
-    .map((record, at) => ({
-      ...record,
-      key: markup,
-      t: markup,
-      state: markup,
-      outcome: [markup, "__proto__", "constructor"][at % 3],
-    }));
+  const odd = records.slice(0, 9).map((record, at) => ({
+    ...record,
+    key: markup,
+    t: markup,
+    state: markup,
+    outcome: [markup, "__proto__", "constructor"][at % 3],
+  }));
   await drop(page, { "mine.yaml": ROUTE, [`${markup}.jsonl`]: linesOf(odd) });
   assert.equal(await page.locator(".changes b").first().textContent(), markup);
   assert.equal(await page.locator("main img").count(), 0);

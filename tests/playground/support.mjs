@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { buildSync } from "esbuild";
 import { chromium } from "playwright-core";
@@ -16,7 +17,9 @@ export async function importPlay() {
     platform: "node",
     format: "esm",
   });
-  return (await import(outfile)).play;
+  const { play } = await import(pathToFileURL(outfile));
+  rmSync(outfile);
+  return play;
 }
 
 export const examplePath = (name) => join(root, "dist/www/examples", name);

@@ -11,6 +11,7 @@ import {
   wrapAnswers,
 } from "huncho-wasm";
 import { rowOf } from "./changes.js";
+import { once } from "./once.js";
 import type { ClauseDetail } from "./types.js";
 
 type LoadedPolicy = Extract<Loaded, { kind: "policy" }>;
@@ -18,17 +19,6 @@ export type Huncho = NonNullable<LoadedPolicy["huncho"]>;
 
 /** How many of a key's decisions are shown on either side of the chosen one. */
 const REACH = 20;
-
-const kept = new WeakMap<Frame, Map<string, unknown>>();
-
-/** For what does not depend on a threshold, and so need not be worked out again while a slider moves. */
-function once<T>(frame: Frame, key: readonly unknown[], work: () => T): T {
-  const known = kept.get(frame) ?? new Map();
-  kept.set(frame, known);
-  const text = JSON.stringify(key);
-  if (!known.has(text)) known.set(text, work());
-  return known.get(text);
-}
 
 /** A file without questions takes those that the journal answers. */
 export function hunchoOf({ policy, huncho }: LoadedPolicy, frame: Frame): Huncho {

@@ -2,6 +2,8 @@
 import { type Calibration, calibrate, type Frame, type Label, sweep } from "huncho-wasm";
 import { type Huncho, histograms } from "./clauses.js";
 import { orMessage } from "./faults.js";
+import type { Contents } from "./files.js";
+import { once } from "./once.js";
 import type { Evidence } from "./types.js";
 
 const GRID_STEPS = 20;
@@ -33,17 +35,21 @@ function calibration(
   return { ...calibrate(frame, { question, label, outcome: asked }), selector };
 }
 
-export function evidence(frame: Frame, huncho: Huncho, labels: readonly Label[], clause: number): Evidence {
+export function evidence(contents: Contents, huncho: Huncho, clause: number): Evidence | undefined {
+  const [frame, labels] = [contents.journal?.frame, contents.labels?.list];
+  if (!frame || !labels) return undefined;
   const { edges = [0, 1] } = histograms(frame, huncho)[clause] ?? {};
   const [low, high] = [Math.floor(edges[0] as number), Math.ceil(edges.at(-1) as number)];
   const grid = Array.from({ length: GRID_STEPS + 1 }, (_, at) =>
     Number((low + ((high - low) * at) / GRID_STEPS).toFixed(2)),
   );
-  const outcome = huncho.policy.outline.clauses[clause]?.outcome ?? "";
+  const { outcome = "", text } = huncho.policy.outline.clauses[clause] ?? {};
   return {
     clause,
     grid,
     sweep: orMessage(() => sweep(frame, huncho, { outcome, enter: grid, exit: grid, labels })),
-    calibration: orMessage(() => calibration(frame, huncho, labels, clause)),
+    calibration: once(contents, [huncho.questions, outcome, text], () =>
+      orMessage(() => calibration(frame, huncho, labels, clause)),
+    ),
   };
 }

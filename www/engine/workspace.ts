@@ -157,8 +157,8 @@ export class Workspace {
   }
 
   evidence(clause: number): Evidence | undefined {
-    const [{ journal, labels }, { huncho, replay: replayed } = {}] = [this.#contents, this.#current];
-    return journal && labels && huncho && replayed && evidence(journal.frame, huncho, labels.list, clause);
+    const { huncho, replay: replayed } = this.#current ?? {};
+    return huncho && replayed && evidence(this.#contents, huncho, clause);
   }
 
   tryFacts(facts: object): Trial | undefined {

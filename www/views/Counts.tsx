@@ -84,7 +84,7 @@ function Totals({ summary }: Props): JSX.Element {
   const most = Math.max(1, ...shown.flatMap(({ before, after }) => [before, after]));
   return (
     <>
-      <table class="totals">
+      <table class={shown.some(({ name }) => name.length > LONGEST_HEADING) ? "totals wordy" : "totals"}>
         <thead>
           <tr>
             <td colSpan={2} />

@@ -32,10 +32,12 @@ export function Flow({ from, to }: { from: string; to: string }): JSX.Element {
   return (
     <span class="flow">
       <Outcome name={from} />
-      <svg viewBox="0 0 14 10" width="14" height="10" role="img" aria-label="becomes">
-        <path d="M1 5h11M8 1l4 4-4 4" fill="none" stroke="currentColor" stroke-width="1.4" />
-      </svg>
-      <Outcome name={to} />
+      <span>
+        <svg viewBox="0 0 14 10" width="14" height="10" role="img" aria-label="becomes">
+          <path d="M1 5h11M8 1l4 4-4 4" fill="none" stroke="currentColor" stroke-width="1.4" />
+        </svg>
+        <Outcome name={to} />
+      </span>
     </span>
   );
 }
