@@ -78,7 +78,7 @@ onPage("dropped files and sliders give the numbers of replay on Node", async (pa
   assert(expected.changed > 8);
   await assertShows(page, expected);
   assert.equal(await editorText(page), ROUTE.replace("enter: 0.8, exit: 0.6", "enter: 0.93, exit: 0.26"));
-  assert.match(await page.getByRole("img", { name: /Histogram/ }).textContent(), /exit 0.26.*enter 0.93/);
+  assert.match(await page.locator(".band").textContent(), /exit 0.26.*enter 0.93/);
 
   await press(page, "Later changes");
   await page.locator(".changes button").nth(1).click();

@@ -5,11 +5,14 @@ import { messageOf } from "../engine/faults.js";
 import { engine } from "./engine.js";
 import * as state from "./state.js";
 
-/** A sweep takes longer than a replay, so it waits for a slider to rest. */
-const REST_MS = 250;
+/** A timeline, and still more a sweep, would hold up the counts. So each waits for a slider to rest. */
+const DETAIL_REST_MS = 90;
+const SWEEP_REST_MS = 350;
 
 const due = { replay: false, detail: false };
 let running: Promise<void> | undefined;
+let isSliding = false;
+let wake: (() => void) | undefined;
 let resting: ReturnType<typeof setTimeout> | undefined;
 
 async function replay(): Promise<void> {
@@ -19,7 +22,8 @@ async function replay(): Promise<void> {
   if (text !== state.source.value) return;
   batch(() => {
     state.source.value = analysis.text;
-    state.diagnostics.value = text === "" ? [] : analysis.diagnostics;
+    const found = text === "" ? [] : analysis.diagnostics;
+    if (found.length + state.diagnostics.value.length > 0) state.diagnostics.value = found;
     state.isBroken.value = !analysis.view;
     state.moving.value = new Map([...state.moving.value].filter(([clause, at]) => sent.get(clause) !== at));
     if (!analysis.view) return;
@@ -38,12 +42,21 @@ function report(error: unknown): void {
   state.problem.value = messageOf(error);
 }
 
+/** Ends early when there is a new request. */
+const rest = (): Promise<void> =>
+  new Promise((resolve) => {
+    wake = resolve;
+    setTimeout(resolve, DETAIL_REST_MS);
+  });
+
 async function run(): Promise<void> {
   while (due.replay || due.detail) {
     const job = due.replay ? replay : showDetail;
     [due.replay, due.detail] = [false, due.replay];
     await job().catch(report);
+    if (due.detail && !due.replay && isSliding) await rest();
   }
+  isSliding = false;
   running = undefined;
   state.isReplaying.value = false;
 }
@@ -57,13 +70,14 @@ function rescore(): void {
     if (resting !== own) return;
     state.evidence.value = evidence ?? undefined;
     state.isScoring.value = false;
-  }, REST_MS);
+  }, SWEEP_REST_MS);
   resting = own;
 }
 
 function request(job: keyof typeof due): void {
   due[job] = true;
   state.isReplaying.value = true;
+  wake?.();
   running ??= run();
 }
 
@@ -87,6 +101,7 @@ export function move(clause: number, thresholds: ClauseThresholds): void {
     state.chosenClause.value = clause;
     state.page.value = 0;
   });
+  isSliding = true;
   refresh();
 }
 

@@ -33,7 +33,7 @@ export function Timeline({ detail, clause, thresholds }: Props): JSX.Element {
         x: { domain: [-0.5, detail.rows.length - 0.5], axis: null },
         y: { domain: [Math.min(...heights), Math.max(...heights)], label: null, ticks: 3, tickSize: 0, grid: true },
         marks: [
-          band("y", thresholds),
+          band(thresholds),
           line(points, { ...at, stroke: "var(--muted)", strokeWidth: 1.25 }),
           dot(
             points.filter(({ index }) => index === detail.index),

@@ -1,4 +1,4 @@
-import { type Markish, type RenderFunction, rect, ruleX, ruleY } from "@observablehq/plot";
+import { type Markish, type RenderFunction, rect, ruleY } from "@observablehq/plot";
 import type { ClauseThresholds } from "huncho-wasm";
 
 /** Makes each of a mark's shapes call `choose` with its datum when it is clicked. */
@@ -12,12 +12,9 @@ export const clickable =
     return group;
   };
 
-/** The hysteresis band along one axis: a solid line where a clause enters, and a dashed one where it lets go. */
-export function band(axis: "x" | "y", { enter, exit = enter }: ClauseThresholds): Markish[] {
-  const [rule, stroke] = [axis === "x" ? ruleX : ruleY, "var(--text)"];
-  return [
-    rect([0], { [`${axis}1`]: exit, [`${axis}2`]: enter, fill: "var(--band)", pointerEvents: "none" }),
-    rule([exit], { stroke, strokeDasharray: "3 3" }),
-    rule([enter], { stroke, strokeWidth: 1.5 }),
-  ];
-}
+/** The hysteresis band: a solid line where a clause enters, and a dashed one where it lets go. */
+export const band = ({ enter, exit = enter }: ClauseThresholds): Markish[] => [
+  rect([0], { y1: exit, y2: enter, fill: "var(--band)" }),
+  ruleY([exit], { stroke: "var(--text)", strokeDasharray: "3 3" }),
+  ruleY([enter], { stroke: "var(--text)", strokeWidth: 1.5 }),
+];
