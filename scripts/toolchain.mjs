@@ -53,13 +53,23 @@ export function ensureWasmTarget() {
   if (!existsSync(libraries)) runAside("rustup", ["target", "add", WASM_TARGET]);
 }
 
+/** Where a tool is kept between checkouts. @param {string} name */
+const cacheOf = (name) => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huncho-wasm", name);
+
 /** The CLI must be the very version of the crate. It takes minutes to build, so it is kept outside the checkout. */
 export function ensureWasmBindgen() {
   const [, version] = /name = "wasm-bindgen"\r?\nversion = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"));
-  const home = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huncho-wasm", `wasm-bindgen-${version}`);
+  const home = cacheOf(`wasm-bindgen-${version}`);
   searchFirst(join(home, "bin"));
   if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
   runAside("cargo", ["install", "wasm-bindgen-cli", "--locked", "--version", version, "--root", home]);
+}
+
+export function ensureCargoFuzz() {
+  const home = cacheOf("cargo-fuzz");
+  searchFirst(join(home, "bin"));
+  if (output("cargo", ["fuzz", "--version"])) return;
+  runAside("cargo", ["install", "cargo-fuzz", "--locked", "--debug", "--root", home]);
 }
 
 /** The first of `names` on PATH. @param {...string} names @returns {string | undefined} */
