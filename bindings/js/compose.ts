@@ -35,5 +35,5 @@ export function uncertain(p: number, band?: number): boolean {
 /** Whether some check reaches `threshold` (0.7). For harm, where one serious check suffices and mild ones never sum. */
 export function violation(checks: readonly number[], threshold?: number): boolean {
   if (!Array.isArray(checks)) throw new TypeError("violation: the checks must be an array of numbers");
-  return wasm.violation(send(checks), optional(threshold));
+  return wasm.violation(send([...checks]), optional(threshold));
 }

@@ -1,3 +1,4 @@
+import { described } from "./values.js";
 import { raw } from "./wasm/index.js";
 import { byteSlots } from "./wasm/slots.js";
 
@@ -50,5 +51,6 @@ export function sha256Now(text: string): string {
 
 /** SHA-256 of `text` in UTF-8, as lowercase hexadecimal. */
 export async function sha256(text: string): Promise<string> {
+  if (typeof text !== "string") throw new TypeError(`sha256: got ${described(text)}; give a string`);
   return sha256Now(text);
 }

@@ -12,6 +12,21 @@ export const numberOrNaN = (value: unknown): number => (typeof value === "number
 /** Anything but a whole number that wasm can take becomes 0, which the core refuses where this is used. */
 export const countOrZero = (value: unknown): number => (typeof value === "number" && value >>> 0 === value ? value : 0);
 
+/** The generated glue takes it on trust that a text is a string, and corrupts memory if it is not. */
+export const optionalText = (value: unknown): string | undefined => (value == null ? undefined : String(value));
+
+/**
+ * A copy for the core to read, in which what lies below `depth` is `{}`. The core must not meet a getter or a proxy:
+ * an exception that unwinds wasm frames leaks their stack space and borrows for good.
+ */
+export function plainCopy<T>(value: T, depth: number): T {
+  if (Object(value) !== value) return value;
+  if (depth === 0 || typeof value === "function") return {} as T;
+  const copy = (member: unknown): unknown => plainCopy(member, depth - 1);
+  if (Symbol.iterator in (value as object)) return Array.from(value as Iterable<unknown>, copy) as T;
+  return Object.fromEntries(Object.entries(value as object).map(([key, member]) => [key, copy(member)])) as T;
+}
+
 /** What `value` is, for a message. */
 export function described(value: unknown): string {
   if (value === null || value === undefined) return String(value);

@@ -4,7 +4,7 @@ import { Frame } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import type { RawAnswer } from "../model/types.js";
 import { checkRecords, type Records } from "../replay/run.js";
-import { numberOrNaN } from "../values.js";
+import { numberOrNaN, plainCopy } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import type { Labels } from "./labels.js";
 import { type TruthAtHand, withTruths } from "./truths.js";
@@ -56,7 +56,7 @@ export function calibrate(
     question,
     label: label === undefined ? undefined : String(label),
     buckets: buckets === undefined ? undefined : numberOrNaN(buckets),
-    huncho,
+    huncho: plainCopy(huncho, 0),
   };
   wasm.checkCalibration(plan);
   const answersIt = (record: JournalRecord): boolean => KINDS.includes(answerIn(record, plan)?.type);

@@ -20,7 +20,7 @@ export function parseLabels(
   const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
   if (!ArrayBuffer.isView(bytes))
     throw new ConfigError(`parseLabels: got ${described(source)}; give the file's text or bytes`);
-  const skipped = freeing(new wasm.LabelReader(file), (reader) => {
+  const skipped = freeing(new wasm.LabelReader(String(file)), (reader) => {
     pushBytes(reader, bytes);
     return freeing(new wasm.LabelSet(), (set) => reader.finish(set));
   });
@@ -30,7 +30,7 @@ export function parseLabels(
   for (let start = 0, line = 1; start < bytes.length; line++) {
     const newline = bytes.indexOf(NEWLINE, start);
     const end = newline < 0 ? bytes.length : newline;
-    for (const text of wasm.salvageLine(bytes.subarray(start, end), file, line, newline < 0).objects)
+    for (const text of wasm.salvageLine(bytes.subarray(start, end), String(file), line, newline < 0).objects)
       labels.push(JSON.parse(text));
     start = end + 1;
   }

@@ -12,7 +12,7 @@ import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame } from "../journal/frame.js";
 import { replay } from "../replay/replay.js";
 import { checkRecords, deciderOf, type Records, Run } from "../replay/run.js";
-import { numberOrNaN } from "../values.js";
+import { numberOrNaN, plainCopy } from "../values.js";
 import { freeing, wasm } from "../wasm/index.js";
 import type { Labels } from "./labels.js";
 import { type TruthAtHand, withTruths } from "./truths.js";
@@ -83,16 +83,17 @@ function sweeping<Result>(resultOf: (fold: wasm.SweepFold, goal: string) => Resu
     const { policy } = deciderOf(huncho, "sweep").blueprint;
     const { outcome, enter, exit, labels } = options;
     const plan: SweepPlan = {
-      outcome,
+      outcome: plainCopy(outcome, 0),
       enter: candidatesIn(enter),
       ...(exit !== undefined && { exit: candidatesIn(exit) }),
     };
     const goal = goalIn(options);
-    // Made before the labels are read, so that a bad plan throws at once even when the result is a promise.
-    const fold = new wasm.SweepFold(policy.outline, plan, goal, labels !== undefined);
+    const newFold = (): wasm.SweepFold => new wasm.SweepFold(policy.outline, plan, goal, labels !== undefined);
+    // So that a bad plan throws at once, even when the result is a promise.
+    newFold().free();
 
     const finish = (truths: wasm.Truths): Result =>
-      freeing(fold, () =>
+      freeing(newFold(), (fold) =>
         freeing(new Run(huncho.decider), (run) => {
           run.fold(records, (feed) => void fold.push(feed, truths));
           const faulty =
@@ -117,5 +118,5 @@ export const sweepShard: Sweeping<SweepTally> = sweeping((fold) => fold.tally() 
 /** Joins the sweeps of a journal's shards, which gives exactly the sweep of the whole. */
 export function mergeSweeps([first, ...others]: readonly SweepTally[], goal: SweepGoal = {}): Sweep {
   if (!first) throw new ConfigError("mergeSweeps: there are no parts; give the result of sweepShard for each shard");
-  return withRows(wasm.mergeSweeps(first, others, goalIn(goal)));
+  return withRows(wasm.mergeSweeps(plainCopy(first, 5), plainCopy(others, 6), goalIn(goal)));
 }

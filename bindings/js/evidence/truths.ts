@@ -78,14 +78,15 @@ export function withTruths<T>(
 ): T | Promise<T> {
   if (truth === undefined) return freeing(new wasm.Truths(), use);
   if (typeof truth === "function") return freeing(new wasm.Truths(verdicts(records, truth, concerns)), use);
-  const set = new wasm.LabelSet();
-  const finish = (): T => freeing(join(set, records), use);
-  if (isStore(truth))
+  const finish = (set: wasm.LabelSet): T => freeing(join(set, records), use);
+  if (isStore(truth)) {
+    const set = new wasm.LabelSet();
     return readStore(set, truth)
-      .then(finish)
+      .then(() => finish(set))
       .finally(() => set.free());
-  return freeing(set, () => {
+  }
+  return freeing(new wasm.LabelSet(), (set) => {
     addLabels(set, truth);
-    return finish();
+    return finish(set);
   });
 }

@@ -1,5 +1,5 @@
 import { ConfigError } from "../errors.js";
-import { described } from "../values.js";
+import { described, optionalText } from "../values.js";
 import { Frame, newReader, pushBytes, type Reread } from "./frame.js";
 import type { FrameOptions } from "./types.js";
 
@@ -61,7 +61,7 @@ export async function loadJournal(
     for (const source of [sources].flat()) {
       const [pieces, start] = [[] as Piece[], read];
       kept.push(pieces);
-      reader.start(source?.name);
+      reader.start(optionalText(source?.name));
       for await (const bytes of piecesOf(source)) {
         pushBytes(reader, bytes);
         pieces.push({ offset: read - start, bytes });

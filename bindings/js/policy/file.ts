@@ -5,7 +5,7 @@ import type { Thresholds } from "../generated/huncho.js";
 import { type AnyHuncho, Huncho, huncho } from "../huncho/huncho.js";
 import type { HunchoOptions } from "../huncho/types.js";
 import type { Questions, State } from "../model/types.js";
-import { described } from "../values.js";
+import { countOrZero, described, plainCopy } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { clauseFromText } from "./clause.js";
 import { type ClauseThresholds, Policy } from "./policy.js";
@@ -36,12 +36,13 @@ export function loadHuncho<Q extends Questions = Questions, O extends string = s
 /** A policy file for a policy or a huncho whose selectors and tests are all text. A shape and branches are not in it. */
 export function stringifyPolicy(from: AnyHuncho | Pick<Policy<never>, "outline" | "questions">): string {
   return wasm.stringifyPolicyFile(
-    "policy" in from ? from.policy.outline : from.outline,
-    JSON.stringify(from.questions ?? null),
+    plainCopy("policy" in from ? from.policy.outline : from.outline, 4),
+    JSON.stringify(from.questions) ?? "null",
   );
 }
 
 /** A policy file's `text` with other thresholds for the clause at `index` in its outline. Comments and layout stay. */
 export function setThresholds(text: string, index: number, thresholds: ClauseThresholds): string {
-  return wasm.setThresholds(checkedText(text, "setThresholds"), index, thresholds as Thresholds);
+  if (countOrZero(index) !== index) throw new ConfigError("setThresholds: give the clause's place as a number, from 0");
+  return wasm.setThresholds(checkedText(text, "setThresholds"), index, plainCopy(thresholds, 1) as Thresholds);
 }

@@ -122,7 +122,8 @@ export class Policy<A, O extends string = string> {
     const readings: number[] = [];
     this.walk(answers, previous, readings);
     for (const clause of this.clauses.slice(readings.length)) readings.push(readingAhead(clause, answers));
-    return wasm.explainDecision(this.outline, Float64Array.from(readings), previous) as Explanation & { outcome: O };
+    const held = typeof previous === "string" ? previous : undefined;
+    return wasm.explainDecision(this.outline, Float64Array.from(readings), held) as Explanation & { outcome: O };
   }
 
   /** Finds clauses that can never win, and a missing `else`. A function is compared only with itself. */

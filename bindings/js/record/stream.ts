@@ -63,7 +63,7 @@ function hunchoFolding(huncho: AnyHuncho): Folding {
   const rows = new wasm.ReplayFold();
   return {
     rows,
-    fold: (reader) => run.foldReader(reader, (feed) => rows.push(feed)),
+    fold: (reader) => run.foldReader({ reader }, (feed) => rows.push(feed)),
     outcome: (number) => run.outcomes()[number] as string,
     rewind() {
       run.feed.rewind();

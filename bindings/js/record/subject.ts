@@ -45,7 +45,7 @@ export function asHuncho(policy: Decides): AnyHuncho {
 
 /** The position of the decision that is meant. */
 export function decisionIn(model: DmnModel, decision: string | undefined): number {
-  if (decision !== undefined) return model.core.find(decision);
+  if (decision !== undefined) return model.core.find(String(decision));
   if (model.decisions.length === 1) return 0;
   const names = model.decisions.map((name) => JSON.stringify(name)).join(", ");
   throw new ConfigError(`the DMN model has ${model.decisions.length} decisions; name one of ${names} as the decision`);

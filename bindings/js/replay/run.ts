@@ -89,13 +89,15 @@ export class Run {
   }
 
   fold(records: Records, fold: Fold): void {
-    if (records instanceof Frame) this.foldReader(records.reader, fold);
+    if (records instanceof Frame) this.foldReader(records, fold);
     else this.#foldList(records, fold);
   }
 
-  foldReader(reader: wasm.JournalReader, fold: Fold): void {
-    for (let count = this.feed.takeFromFrame(reader); count > 0; count = this.feed.takeFromFrame(reader)) {
-      this.#foldBatch(count, fold, (index) => reader.place(index));
+  /** The reader is asked for each time, because a selector may have disposed of it. */
+  foldReader(source: Pick<Frame, "reader">, fold: Fold): void {
+    const take = (): number => this.feed.takeFromFrame(source.reader);
+    for (let count = take(); count > 0; count = take()) {
+      this.#foldBatch(count, fold, (index) => source.reader.place(index));
     }
   }
 

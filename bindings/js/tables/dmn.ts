@@ -1,6 +1,6 @@
 import { ConfigError } from "../errors.js";
 import type { CheckOptions, DmnExplanation, TableReport } from "../generated/huncho.js";
-import { described, isObject } from "../values.js";
+import { described, isObject, optionalText, plainCopy } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { sendDmnFacts } from "./facts.js";
 import { sourceText, type TableSourceOptions } from "./source.js";
@@ -66,7 +66,7 @@ export class DmnModel implements Disposable {
 
   /** Gaps, overlaps and rules that never win in a decision's table. Columns count as independent. */
   check(decision: string, options: CheckOptions = {}): TableReport {
-    const settled = { ...options };
+    const settled = plainCopy({ ...options }, 1);
     return this.core.check(this.#find(decision).position, settled);
   }
 
@@ -78,5 +78,5 @@ export class DmnModel implements Disposable {
 
 /** Loads a model from the text of a DMN XML file. */
 export function loadDmn(xml: string, options: TableSourceOptions = {}): DmnModel {
-  return new DmnModel(new wasm.DmnCore(sourceText(xml, "loadDmn"), options.file));
+  return new DmnModel(new wasm.DmnCore(sourceText(xml, "loadDmn"), optionalText(options.file)));
 }

@@ -12,7 +12,7 @@ import type {
   TableReport,
   TableRule,
 } from "../generated/huncho.js";
-import { described, isObject } from "../values.js";
+import { described, isObject, optionalText, plainCopy } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { FactReader } from "./facts.js";
 import { sourceText, type TableSourceOptions } from "./source.js";
@@ -86,7 +86,7 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
 
   /** Gaps, overlaps, cells that fail and rules that never win, each with an example. Columns count as independent. */
   check(options: CheckOptions = {}): TableReport {
-    const settled = { ...options };
+    const settled = plainCopy({ ...options }, 1);
     return this.core.check(settled);
   }
 
@@ -101,7 +101,7 @@ export function loadTable<Facts = object, Outputs = AnyOutputs>(
   text: string,
   options: TableSourceOptions = {},
 ): Table<Facts, Outputs> {
-  return new Table(new wasm.TableCore(sourceText(text, "loadTable"), options.file));
+  return new Table(new wasm.TableCore(sourceText(text, "loadTable"), optionalText(options.file)));
 }
 
 /** The regions of input in which two versions of a table disagree. Throws if their inputs differ. */
@@ -109,6 +109,6 @@ export function diff(old: Table<never, unknown>, next: Table<never, unknown>, op
   for (const table of [old, next]) {
     if (!(table instanceof Table)) throw new TypeError(`diff takes two tables from loadTable, not ${described(table)}`);
   }
-  const settled = { ...options };
+  const settled = plainCopy({ ...options }, 1);
   return old.core.diff(next.core, settled);
 }
