@@ -144,3 +144,17 @@ impl Sink for Records {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_past_its_limit_is_refused() {
+        let mut reader = Reader::default();
+        reader.push(b"{\"huncho\":\"h\",\"key\":\"k\",\"outcome\":\"a\"}\n").unwrap();
+        // Memory that is reserved counts, and costs nothing while it is untouched.
+        reader.records.frame.blocks[0].numbers.reserve_exact(MAX_FRAME_BYTES / size_of::<f64>());
+        assert_eq!(reader.push(b"\n").unwrap_err().diagnostic().code, "journal-too-large");
+    }
+}
