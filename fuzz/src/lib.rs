@@ -32,7 +32,8 @@ impl Dice {
 
     fn fact(&mut self) -> Value {
         let number = json!(self.number());
-        let text = json!(self.pick(&["", "a", "é", "2027-01-31", "9999-12-31T23:59:59Z", "P1D", "-P9999Y", "23:59:59"]));
+        let text =
+            json!(self.pick(&["", "a", "é", "2027-01-31", "9999-12-31T23:59:59Z", "P1D", "-P9999Y", "23:59:59"]));
         let odd = self.pick(&[json!(true), json!(null), json!([1, "a"]), json!({}), json!(u64::MAX), json!(i64::MIN)]);
         self.pick(&[number.clone(), number, text, odd])
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use huncho_core::FileKind;
 use huncho_core::rules::{Inventory, Protocol, Regime, Rules, Run, Supervisor, SupervisorOptions};
-use huncho_core::settings::{self, Layer, Resolver, Schema, SettingsFile};
+use huncho_core::settings::{self, Layer, LoadedSettings, Resolver, Schema, SettingsFile};
 use huncho_fuzz::Dice;
 use serde_json::json;
 
@@ -45,7 +45,8 @@ fn rules(source: &str) {
     rules.check(Some(&[]));
     let (mut run, mut dice) = (rules.start(), Dice::new(source));
     for now in TIMES {
-        let (regime, metrics) = (dice.pick(&[Regime::Nominal, Regime::Critical]), metrics(&rules.inventory(), &mut dice));
+        let (regime, metrics) =
+            (dice.pick(&[Regime::Nominal, Regime::Critical]), metrics(&rules.inventory(), &mut dice));
         assert_eq!(run.explain(regime, &metrics, now).is_ok(), run.step(regime, &metrics, now).is_ok());
     }
     carry_over(&run, rules.start());
@@ -80,10 +81,10 @@ fn supervisor(source: &str) {
 fn settings_file(bytes: &[u8]) {
     let fields = json!({ "model": { "kind": "model" } });
     let schema = Schema::new(&json!({ "targets": { "agent": { "fields": fields } } })).unwrap();
-    let loaded = SettingsFile::read(&schema, bytes);
+    let loaded = LoadedSettings::read(&schema, bytes);
     let Ok(mut file) = SettingsFile::parse(bytes) else { return };
     if let Ok(text) = file.replace(&schema, &loaded.layer).and_then(|()| file.into_text()) {
-        assert_eq!(json!(SettingsFile::read(&schema, text.as_bytes()).layer), json!(loaded.layer), "{text}");
+        assert_eq!(json!(LoadedSettings::read(&schema, text.as_bytes()).layer), json!(loaded.layer), "{text}");
     }
 }
 
