@@ -48,6 +48,12 @@ test("a file of over 64 MiB is refused by each loader", () => {
     assert.throws(() => load(text), /longer than 64 MiB/, load.name);
 });
 
+test("a key may have 1000 characters, and not many more", () => {
+  const load = (length) => h.loadRules(`${"k".repeat(length)}: 1\nrules: []`);
+  load(1000);
+  assert.throws(() => load(1100), /invalid YAML/);
+});
+
 test("a sweep of over a million pairs is refused", () => {
   const plan = { outcome: "page", enter: upTo(1001), exit: upTo(1000).map((at) => -at) };
   assert.throws(() => h.sweep(records, pager(), plan), /more than 1000000 pairs/);

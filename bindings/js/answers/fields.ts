@@ -53,15 +53,15 @@ export class Field {
     }
   }
 
-  /** Whether `listed` is an object of this question's labels and no others. */
+  /** Whether `listed` is an object of this question's labels and no others. A score's may be a list. */
   #writeProbabilities(listed: unknown, { cells, stride }: RowView, first: number): boolean {
     const { labels } = this;
     for (let index = 0; index < labels.length; index++) cells[first + index * stride] = ABSENT;
-    if (!isObject(listed)) return false;
+    if (!isObject(listed) && !(this.kind === SCORE && Array.isArray(listed))) return false;
     let fits = true;
     let expected = 0;
     for (const label in listed) {
-      const p = listed[label];
+      const p = (listed as Fields)[label];
       const index = labels[expected] === label ? expected : this.indexOf(label);
       expected++;
       if (p === undefined) continue;

@@ -1,7 +1,5 @@
-import { ConfigError } from "../errors.js";
-import { pushBytes } from "../journal/frame.js";
+import { bytesOf, pushBytes } from "../journal/frame.js";
 import type { ReadOptions } from "../journal/types.js";
-import { described } from "../values.js";
 import { freeing, wasm } from "../wasm/index.js";
 import type { Label } from "./labels.js";
 
@@ -17,9 +15,7 @@ export function parseLabels(
   source: string | Uint8Array,
   { file = "labels", onSkip }: ParseLabelsOptions = {},
 ): Label[] {
-  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
-  if (!ArrayBuffer.isView(bytes))
-    throw new ConfigError(`parseLabels: got ${described(source)}; give the file's text or bytes`);
+  const bytes = bytesOf(source, "parseLabels");
   const skipped = freeing(new wasm.LabelReader(String(file)), (reader) => {
     pushBytes(reader, bytes);
     return freeing(new wasm.LabelSet(), (set) => reader.finish(set));

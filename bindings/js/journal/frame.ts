@@ -14,6 +14,14 @@ const decoder = new TextDecoder();
 export type Reread = (span: RecordSpan) => Uint8Array;
 
 /** @internal */
+export function bytesOf(source: string | ArrayBufferView | ArrayBuffer, caller: string): Uint8Array {
+  if (typeof source === "string") return new TextEncoder().encode(source);
+  if (source instanceof ArrayBuffer) return new Uint8Array(source);
+  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  throw new ConfigError(`${caller}: got ${described(source)}; give the file's text or bytes`);
+}
+
+/** @internal */
 export function pushBytes(reader: { push(length: number): void }, bytes: Uint8Array): void {
   for (let start = 0; start < bytes.length; start += SLOT_BYTES) {
     const piece = bytes.subarray(start, start + SLOT_BYTES);
@@ -93,14 +101,7 @@ export class Frame implements Iterable<JournalRecord>, Disposable {
 
 /** Reads a journal that is in memory. The frame keeps `journal`, to give whole records from it. */
 export function parseJournal(journal: string | Uint8Array | ArrayBuffer, options: FrameOptions = {}): Frame {
-  const bytes =
-    typeof journal === "string"
-      ? new TextEncoder().encode(journal)
-      : journal instanceof ArrayBuffer
-        ? new Uint8Array(journal)
-        : journal;
-  if (!ArrayBuffer.isView(bytes))
-    throw new ConfigError(`parseJournal: got ${described(journal)}; give the journal's text or bytes`);
+  const bytes = bytesOf(journal, "parseJournal");
   const reader = newReader(options);
   try {
     pushBytes(reader, bytes);

@@ -1,6 +1,6 @@
 import { ConfigError } from "../errors.js";
 import { described, optionalText } from "../values.js";
-import { Frame, newReader, pushBytes, type Reread } from "./frame.js";
+import { bytesOf, Frame, newReader, pushBytes, type Reread } from "./frame.js";
 import type { FrameOptions } from "./types.js";
 
 /** A journal's bytes: a `Blob` or a `File`, or a stream of pieces. Its `name`, if it has one, appears in errors. */
@@ -29,7 +29,7 @@ async function* piecesOf(source: JournalBytes): AsyncIterable<Uint8Array> {
   for await (const piece of source) {
     if (!ArrayBuffer.isView(piece)) throw new ConfigError(`loadJournal: a piece is ${described(piece)}; give bytes`);
     // A copy, since a stream may fill the same buffer again.
-    yield new Uint8Array(piece);
+    yield bytesOf(piece, "loadJournal").slice();
   }
 }
 

@@ -58,6 +58,14 @@ impl<'a> Members<'a> {
         json.starts_with('{').then(|| serde_json::from_str(json).ok())?
     }
 
+    /// The items of an array, with their places as keys. None if `json` is not an array.
+    pub fn of_items(json: &'a str) -> Option<Self> {
+        let items: Vec<&RawValue> = serde_json::from_str(json).ok()?;
+        Some(Self(
+            items.iter().enumerate().map(|(at, item)| (at.to_string().into_bytes().into(), item.get())).collect(),
+        ))
+    }
+
     /// The last value of `key`, as in `JSON.parse`.
     pub fn get(&self, key: &str) -> Option<&'a str> {
         self.0.iter().rev().find(|(name, _)| **name == *key.as_bytes()).map(|&(_, value)| value)

@@ -194,7 +194,12 @@ impl Sink for LabelSink {
     #[inline]
     fn take_quickly(&mut self, bytes: &[u8], _: Position) -> Option<usize> {
         let length = memchr::memchr(b'\n', bytes)?;
-        self.add(&Members::of(str::from_utf8(bytes.get(..length)?).ok()?)?).ok().map(|()| length + 1)
+        let label = Members::of(str::from_utf8(bytes.get(..length)?).ok()?)?;
+        // Keys are read as bytes, which lets through the control characters that JSON forbids.
+        if label.0.iter().any(|(key, _)| key.iter().any(|&byte| byte < b' ')) {
+            return None;
+        }
+        self.add(&label).ok().map(|()| length + 1)
     }
 
     fn take(&mut self, object: &str, _: Option<&str>, _: Position) -> Result<()> {

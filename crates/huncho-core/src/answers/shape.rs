@@ -13,7 +13,7 @@ pub(crate) struct Answered {
     /// Where its numbers start among the record's.
     pub start: usize,
     pub has_confidence: bool,
-    /// The keys of `probabilities`, if that is an object.
+    /// The keys of `probabilities`, if that is an object or, for a score, a list.
     pub labels: Option<Vec<Vec<u8>>>,
 }
 
@@ -70,7 +70,8 @@ impl Shape {
                 return answered;
             }
             answered.has_confidence = answer.get("confidence").map(|value| sources.push(number(value))).is_some();
-            if let Some(Members(listed)) = answer.get("probabilities").and_then(Members::of).map(Members::distinct) {
+            let members = |json| Members::of(json).or_else(|| Members::of_items(json).filter(|_| kind == Kind::Score));
+            if let Some(Members(listed)) = answer.get("probabilities").and_then(members).map(Members::distinct) {
                 sources.extend(listed.iter().map(|&(_, value)| number(value)));
                 answered.labels = Some(listed.into_iter().map(|(label, _)| label.into()).collect());
             }
