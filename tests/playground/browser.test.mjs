@@ -1,13 +1,17 @@
 // Drives the built playground in Chromium, and checks what it shows against the package on Node.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { loadAny, loadDmn, memoryJournal, parseJournal, parseLabels, recorder, replay, sweep } from "huncho-wasm";
 import { DMN, linesOf, NET, ROUTE, RULES, routed } from "../record/support.mjs";
 import { seeded } from "../support/random.mjs";
 import { scratchFolder } from "../support/scratch.mjs";
+import { installedPackage } from "../support/tarball.mjs";
 import { assertAccessible, drop, example, importPlay, launch, press, settled, visit } from "./support.mjs";
 
 const play = await importPlay();
@@ -336,15 +340,23 @@ for (const [colorScheme, width] of [
   );
 }
 
-test("the server's files are open when the page loads", async (context) => {
+test("huncho play, from the installed package, opens the files that it is given", async (context) => {
   const folder = scratchFolder();
   const [policy, journal, labelsFile] = Object.entries(FILES).map(([name, text]) => {
     writeFileSync(join(folder, name), text.replace("enter: 0.8", "enter: 0.7"));
     return join(folder, name);
   });
-  const own = await play({ policy, journal, labels: labelsFile });
-  context.after(() => own.close());
-  const { page, faults } = await visit(browser, own.url);
+  const command = spawn(process.execPath, [
+    installedPackage().command,
+    "play",
+    policy,
+    journal,
+    "--labels",
+    labelsFile,
+  ]);
+  context.after(() => command.kill());
+  const [url] = await once(createInterface(command.stdout), "line");
+  const { page, faults } = await visit(browser, url);
   await assertShows(page, replay(records, route.with({ page: { enter: 0.7 } })));
   assert.match(await page.locator(".sources").textContent(), /truth.jsonl 600 labels/);
   assert.deepEqual(faults, []);
