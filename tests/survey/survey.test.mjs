@@ -129,3 +129,13 @@ test("proposePolicy gives a file that replays, whatever the names and answers", 
     assert.throws(() => proposePolicy(frame, "absent"), /no question that every record for "absent" answers/);
   }
 });
+
+test("proposePolicy refuses a journal with a bad answer", async () => {
+  const lines = linesOf(
+    await routed([
+      ["a", 0.9],
+      ["a", 0.25],
+    ]),
+  );
+  assert.throws(() => proposePolicy(parseJournal(lines.replace('"noul":0.25', '"noul":"0.25"'))), /line 2/);
+});

@@ -66,8 +66,10 @@ async function take(files: File[], roles: Role[]): Promise<void> {
   const opened = await engine.open(files, roles, false, report());
   if (opened.policy) isOwnPolicy = true;
   if (isOwnPolicy || !opened.isNewJournal) return show(opened);
-  // A journal of a table or of rules says too little to propose from.
-  const text = await engine.propose().catch(() => "");
+  const text = await engine.propose().catch((error) => {
+    state.problem.value = `No policy can be proposed: ${messageOf(error)}`;
+    return "";
+  });
   show({ ...opened, policy: { file: "policy.yaml", text } });
 }
 

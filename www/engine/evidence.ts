@@ -29,6 +29,7 @@ function calibration(
   if (!scored) throw new Error(`A reliability diagram needs a plain probability, which ${text?.read} is not.`);
   const { selector, question, label } = scored;
   const asked = labels.map((each) => {
+    if (typeof each.truth !== "boolean" && typeof each.truth !== "string") return each;
     const due = each.truth === true || each.truth === outcome || each.truth === label;
     return { ...each, truth: label === undefined ? due : due ? label : `not ${label}` };
   });

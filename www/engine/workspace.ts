@@ -83,6 +83,8 @@ export class Workspace {
   propose(name?: string): string {
     const { frame } = this.#contents.journal ?? {};
     if (!frame) throw new Error("there is no journal to propose a policy from");
+    // A journal of a table or of rules says too little to propose from, which is no fault.
+    if (name === undefined && Object.keys(frame.hunchos).every((each) => this.#firstRecords.has(each))) return "";
     return `# Proposed from the journal. Check it against your own.\n${proposePolicy(frame, name)}`;
   }
 

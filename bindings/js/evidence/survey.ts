@@ -3,6 +3,8 @@ import { ConfigError } from "../errors.js";
 import type { Histogram } from "../generated/huncho.js";
 import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame } from "../journal/frame.js";
+import { loadPolicy } from "../policy/file.js";
+import { replay } from "../record/replay.js";
 import { checkRecords, deciderOf, type Records, Run } from "../replay/run.js";
 import { countOrZero, described } from "../values.js";
 import { freeing, wasm } from "../wasm/index.js";
@@ -38,5 +40,8 @@ export function histogram(records: Records, huncho: AnyHuncho, { clause, bins = 
 export function proposePolicy(frame: Frame, name?: string): string {
   if (!(frame instanceof Frame))
     throw new ConfigError(`proposePolicy: got ${described(frame)}; give a frame, as from openJournal()`);
-  return wasm.proposePolicy(frame.reader, name === undefined ? undefined : String(name));
+  const text = wasm.proposePolicy(frame.reader, name === undefined ? undefined : String(name));
+  // The fit does not check the answers. Replay does, and names the line of a bad one.
+  replay(frame, loadPolicy(text));
+  return text;
 }
