@@ -1,7 +1,7 @@
 // Builds dist/: Rust to wasm, then the TypeScript around it. With --quick the wasm is left unoptimised.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, parse } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   ensurePackages,
   ensureWasmBindgen,
@@ -23,54 +23,44 @@ function buildWasm() {
   const { target_directory } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   const compiled = join(target_directory, WASM_TARGET, profile, "huncho_wasm.wasm");
 
-  // wasm-opt is the slowest step, so it is skipped when neither its input nor this script has changed.
+  // wasm-opt is the slowest step, so it is skipped when neither its input nor this function has changed.
   const stamp = join(generated, "stamp");
-  const digest = createHash("sha256")
-    .update(readFileSync(compiled))
-    .update(readFileSync(import.meta.filename))
-    .digest("hex");
+  const digest = createHash("sha256").update(readFileSync(compiled)).update(String(buildWasm)).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
 
   rmSync(generated, { recursive: true, force: true });
+  mkdirSync(generated);
+  // wasm-bindgen returns several values from an export if the module says that it can. Node 20 compiles a wrapper for
+  // each such signature at import, which takes as long as all the rest of compiling. Rust's std always says so.
+  const input = join(generated, "input.wasm");
+  const bytes = readFileSync(compiled);
+  bytes.write("-", bytes.lastIndexOf("+\x0amultivalue"));
+  writeFileSync(input, bytes);
+
   const web = ["--target", "web", "--omit-default-module-path"];
-  runAside("wasm-bindgen", [compiled, ...web, "--out-dir", generated, "--out-name", "huncho"]);
+  runAside("wasm-bindgen", [input, ...web, "--out-dir", generated, "--out-name", "huncho"]);
+  // These are the declarations to publish. The web target's also declare its loader, in types that need the DOM.
+  runAside("wasm-bindgen", [input, "--out-dir", join(generated, "published"), "--out-name", "huncho"]);
   const wasm = join(generated, "huncho_bg.wasm");
   if (!quick) runAside("wasm-opt", [wasm, "-O2", "--strip-debug", "--strip-producers", "-o", wasm]);
   writeFileSync(stamp, digest);
 }
 
-async function bundle() {
-  const { build } = await import("esbuild");
-  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  const shared = {
-    absWorkingDir: root,
-    bundle: true,
-    format: "esm",
-    target: "es2022",
-    outdir: dist,
-    logLevel: "warning",
-  };
-  await build({
-    ...shared,
-    // The command shares the entries' chunks, so a module that it imports runs on the same wasm instance.
-    entryPoints: [
-      ...readdirSync(join(source, "entries")).map((name) => ({
-        in: join(source, "entries", name),
-        out: parse(name).name,
-      })),
-      { in: join(source, "cli/main.ts"), out: "huncho" },
-    ],
-    platform: "neutral",
-    splitting: true,
-    packages: "external",
-    external: ["#wasm-module"],
-    define: { PACKAGE_VERSION: JSON.stringify(version) },
-    inject: [join(source, "wasm/finalization.ts")],
-  });
-  // The wasm is inlined because bundlers lose files that are read from disk. Node has a faster way to decode it.
-  for (const platform of ["node", "neutral"]) {
-    const entryPoints = { [`module-${platform}`]: join(source, "wasm/module.js") };
-    await build({ ...shared, entryPoints, platform, loader: { ".wasm": "binary" } });
+function writeDeclarations() {
+  runAside("tsc", ["-p", "."]);
+  const glue = readFileSync(join(generated, "published/huncho.d.ts"), "utf8");
+  mkdirSync(join(dist, "types/generated"));
+  writeFileSync(join(dist, "types/generated/huncho.d.ts"), `/// <reference lib="esnext.disposable" />\n${glue}`);
+}
+
+/** `require` gets the very modules that `import` does. TypeScript allows that only if the types are CommonJS too. */
+function writeCommonJs() {
+  const home = join(dist, "cjs");
+  cpSync(join(dist, "types"), home, { recursive: true });
+  writeFileSync(join(home, "package.json"), JSON.stringify({ type: "commonjs" }));
+  for (const entry of readdirSync(join(source, "entries"))) {
+    const name = entry.replace(/\.ts$/, ".js");
+    writeFileSync(join(home, "entries", name), `module.exports = require("../../${name}");\n`);
   }
 }
 
@@ -79,7 +69,8 @@ ensureWasmTarget();
 ensureWasmBindgen();
 buildWasm();
 rmSync(dist, { recursive: true, force: true });
-await bundle();
-runAside("tsc", ["-p", "."]);
-cpSync(join(generated, "huncho.d.ts"), join(dist, "types/generated/huncho.d.ts"));
+// Imported late, as esbuild may only now have been installed.
+await import("./bundle.mjs");
+writeDeclarations();
+writeCommonJs();
 runAside("node", ["scripts/playground.mjs"]);

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Console } from "node:console";
 import { wasm } from "../wasm/index.js";
 import calibrate from "./calibrate.js";

@@ -19,6 +19,7 @@ export const isMissing = (error: unknown): boolean => (error as NodeJS.ErrnoExce
 /**
  * Gives `take` the file as it is at the call, a piece at a time, while the next piece is being read.
  * A piece holds only until `take` returns.
+ * @internal
  */
 export async function readInPieces(path: string, take: (piece: Buffer) => void): Promise<void> {
   const fs = builtin("node:fs");

@@ -3,7 +3,7 @@ import module from "#wasm-module";
 import { errorFromCore } from "../errors.js";
 import * as wasm from "../generated/huncho.js";
 
-/** The instance's own exports. Calls that pass only numbers are faster through these than through the glue. */
+/** @internal The instance's own exports. Calls that pass only numbers are faster through these than by the glue. */
 export const raw: wasm.InitOutput = wasm.initSync({ module });
 
 wasm.setErrorFactory(errorFromCore);

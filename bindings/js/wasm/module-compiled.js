@@ -1,0 +1,2 @@
+// workerd refuses to compile bytes, and gives an imported .wasm file already compiled.
+export { default } from "./huncho.wasm";
