@@ -19,5 +19,6 @@ run("cargo", ["test", "--locked", "-p", "huncho-fixtures", "--target", WASM_TARG
   env: { ...process.env, CHROMEDRIVER: driver, WASM_BINDGEN_TEST_TIMEOUT: "120" },
 });
 
-const files = readdirSync(join(root, "tests"), { recursive: true }).filter((name) => name.endsWith(".test.mjs"));
+const isOurTest = (name) => name.endsWith(".test.mjs") && !name.includes("node_modules");
+const files = readdirSync(join(root, "tests"), { recursive: true }).filter(isOurTest);
 run("node", ["--test", "--test-reporter=spec", ...files.map((name) => join("tests", name))]);

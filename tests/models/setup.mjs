@@ -4,7 +4,8 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { fail, onPath, root, runAside } from "../../scripts/toolchain.mjs";
+import { root, runAside } from "../../scripts/toolchain.mjs";
+import { installFromCondaForge } from "../support/conda.mjs";
 
 const CLASSIFIER = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33";
 const CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
@@ -27,16 +28,10 @@ function once(name, fill) {
   return folder;
 }
 
-function installFromCondaForge(folder, packages) {
-  const conda = onPath("micromamba", "mamba", "conda");
-  if (!conda) fail("The model tests install llama.cpp and PyTorch from conda-forge, and need micromamba on PATH.");
-  runAside(conda, ["create", "-y", "-q", "-p", join(folder, "env"), "-c", "conda-forge", ...packages]);
-}
-
 function runPython(script, args) {
   const python = (folder) => join(folder, "env/bin/python");
   const installed = once("python", (folder) => {
-    installFromCondaForge(folder, ["python=3.12", "pytorch-cpu", "pip"]);
+    installFromCondaForge(join(folder, "env"), ["python=3.12", "pytorch-cpu", "pip"]);
     runAside(python(folder), ["-m", "pip", "install", "-q", "transformers<5", "onnx", "onnxruntime", "gguf"]);
   });
   runAside(python(installed), [join(root, "tests/models", script), ...args]);
@@ -49,7 +44,7 @@ export function ensureClassifier() {
 
 /** The paths of llama.cpp's server and of a small chat model for it. */
 export function ensureLlama() {
-  const program = once("llama.cpp", (folder) => installFromCondaForge(folder, ["llama.cpp=*=cpu*"]));
+  const program = once("llama.cpp", (folder) => installFromCondaForge(join(folder, "env"), ["llama.cpp=*=cpu*"]));
   const model = once("chat", (folder) => runPython("export_gguf.py", [CHAT_MODEL, join(folder, "model.gguf")]));
   return { server: join(program, "env/bin/llama-server"), model: join(model, "model.gguf") };
 }
