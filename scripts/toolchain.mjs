@@ -54,7 +54,7 @@ export function ensureWasmTarget() {
 }
 
 /** Where a tool is kept between checkouts. @param {string} name */
-const cacheOf = (name) => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huncho-wasm", name);
+export const cacheOf = (name) => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huncho-wasm", name);
 
 /** The CLI must be the very version of the crate. It takes minutes to build, so it is kept outside the checkout. */
 export function ensureWasmBindgen() {

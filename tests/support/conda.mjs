@@ -1,9 +1,6 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { fail, onPath, runAside } from "../../scripts/toolchain.mjs";
-
-const home = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huncho-wasm", "programs");
+import { cacheOf, fail, onPath, runAside } from "../../scripts/toolchain.mjs";
 
 /** Installs packages from conda-forge in `prefix`. */
 export function installFromCondaForge(prefix, packages) {
@@ -14,7 +11,7 @@ export function installFromCondaForge(prefix, packages) {
 
 /** The path of a program in a conda-forge package, which is installed once, outside the checkout. */
 export function condaProgram(spec, name) {
-  const prefix = join(home, spec.replace("=", "-"));
+  const prefix = join(cacheOf("programs"), spec.replace("=", "-"));
   const path = join(prefix, "bin", name);
   if (!existsSync(path)) installFromCondaForge(prefix, [spec]);
   return path;
