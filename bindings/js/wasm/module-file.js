@@ -1,4 +1,4 @@
-// Reading the file takes a tenth of the time of parsing and decoding it inline. Most bundlers never come here, as they
+// Reading the file is many times faster than parsing and decoding it inline. Most bundlers never come here, as they
 // set the `module` condition. One that does leaves the file behind, but follows this `require`.
 const isBundled = !import.meta.url?.endsWith("/dist/module-file.js");
 
