@@ -46,11 +46,17 @@ export function textFunction(
 ): (answers: unknown) => number {
   const { selector, inputs } = compile(text, numeric, place);
   if (questions) selector.check(questions, text, place);
-  return (answers) => {
+  const computed = (answers: unknown): number => {
     const values = inputs.map((input) => inputIn(answers, input));
     const slots = numberSlots(values.length);
     for (let index = 0; index < values.length; index++) slots[index] = values[index] as number;
     const value = selector.value(values.length);
     return Number.isNaN(value) ? selector.valueOrThrow(values.length, place) : value;
+  };
+  const [only] = inputs;
+  if (!only || !selector.isInput()) return computed;
+  return (answers) => {
+    const value = inputIn(answers, only);
+    return Number.isNaN(value) ? computed(answers) : value;
   };
 }

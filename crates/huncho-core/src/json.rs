@@ -54,6 +54,7 @@ impl<'de> Deserialize<'de> for Members<'de> {
 
 impl<'a> Members<'a> {
     /// None if `json` is not an object.
+    #[inline]
     pub fn of(json: &'a str) -> Option<Self> {
         json.starts_with('{').then(|| serde_json::from_str(json).ok())?
     }
@@ -67,6 +68,7 @@ impl<'a> Members<'a> {
     }
 
     /// The last value of `key`, as in `JSON.parse`.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&'a str> {
         self.0.iter().rev().find(|(name, _)| **name == *key.as_bytes()).map(|&(_, value)| value)
     }

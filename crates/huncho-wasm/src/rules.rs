@@ -150,7 +150,7 @@ impl RulesMachine {
 
     /// Leaves the rules that fired.
     pub fn step(&mut self, room: usize, regime: usize, now: f64) -> i32 {
-        with_numbers(room, |slots| match self.0.step_values(regime_at(regime), slots, now) {
+        with_numbers(room, |slots| match huncho_hot::step_rules(&mut self.0, regime_at(regime), slots, now) {
             Ok(fired) => Output::over(slots).end(fired),
             Err(_) => BAD_TIME,
         })
@@ -179,7 +179,7 @@ impl ProtocolMachine {
     /// Leaves the result of the net.
     pub fn step(&mut self, room: usize) {
         with_numbers(room, |slots| {
-            let step = self.0.step_values(slots);
+            let step = huncho_hot::step_net(&mut self.0, slots);
             Output::over(slots).net(step.regime, step.fired, &self.0);
         });
     }

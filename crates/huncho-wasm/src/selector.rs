@@ -39,6 +39,12 @@ impl Selector {
             .map_err(|fault| fault_in(text, fault).within(place))?)
     }
 
+    /// Whether its value is simply its one input.
+    #[wasm_bindgen(js_name = isInput)]
+    pub fn is_input(&self) -> bool {
+        self.0.is_input()
+    }
+
     /// What it reads.
     pub fn inputs(&self) -> Fallible<Vec<Ts<SelectorInput>>> {
         Ok(self.0.inputs().map(to_js).collect::<Result<_, _>>()?)

@@ -141,7 +141,7 @@ impl TableCore {
 
     #[inline(never)]
     fn selected(&self, byte_count: usize) -> Result<Option<usize>> {
-        with_facts(self.0.definition().facts.len(), byte_count, |facts| self.0.select(facts))
+        with_facts(self.0.definition().facts.len(), byte_count, |facts| huncho_hot::select_rule(&self.0, facts))
     }
 }
 

@@ -34,6 +34,11 @@ impl Selector {
         Ok(Self { term: compiler.text(text, wanted)?, inputs: compiler.inputs })
     }
 
+    /// Whether its value is simply its one input.
+    pub fn is_input(&self) -> bool {
+        matches!(self.term, Term::Input(_))
+    }
+
     /// What it reads.
     pub fn inputs(&self) -> impl Iterator<Item = &SelectorInput> {
         self.inputs.iter().map(|(input, _)| input)

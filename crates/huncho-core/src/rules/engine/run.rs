@@ -14,10 +14,12 @@ pub(super) type Tally = [f64; 2];
 const NEVER_FIRED: Tally = [0.0, f64::NEG_INFINITY];
 
 impl Rule {
+    #[inline]
     pub(super) fn is_cooling(&self, [_, last]: Tally, now: f64) -> bool {
         now - last < self.cooldown_s
     }
 
+    #[inline]
     pub(super) fn is_used_up(&self, [fires, _]: Tally) -> bool {
         fires >= self.max_fires
     }
@@ -63,6 +65,7 @@ impl RulesRun {
 
     /// [`step`](Self::step) with no lookup or allocation. `values` follow the metrics of the inventory, with NaN for
     /// a missing one. Gives the positions of the rules that fired.
+    #[inline]
     pub fn step_values(&mut self, regime: Regime, values: &[f64], now: f64) -> Result<&[usize]> {
         check_time(now)?;
         self.advance(regime, values, now);
@@ -78,6 +81,7 @@ impl RulesRun {
         self.fired.iter().flat_map(|&rule| self.policy.actions(rule))
     }
 
+    #[inline]
     pub(in crate::rules) fn advance(&mut self, regime: Regime, values: &[f64], now: f64) {
         let now = if now > self.now { now } else { self.now };
         self.now = now;

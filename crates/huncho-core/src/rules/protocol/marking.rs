@@ -19,19 +19,23 @@ impl Marking {
         Self(counts)
     }
 
+    #[inline]
     fn find(&self, place: usize) -> Result<usize, usize> {
         self.0.binary_search_by_key(&place, |&(place, _)| place)
     }
 
+    #[inline]
     pub fn tokens(&self, place: usize) -> u64 {
         self.find(place).ok().and_then(|at| self.0.get(at)).map_or(0, |&(_, tokens)| tokens)
     }
 
     /// The first of the `needs` that it does not meet.
+    #[inline]
     pub fn shortfall(&self, needs: &Self) -> Option<(usize, u64)> {
         needs.0.iter().copied().find(|&(place, weight)| self.tokens(place) < weight)
     }
 
+    #[inline]
     pub fn exchange(&mut self, inputs: &Self, outputs: &Self) {
         for &(place, weight) in &inputs.0 {
             if let Some((_, tokens)) = self.find(place).ok().and_then(|at| self.0.get_mut(at)) {

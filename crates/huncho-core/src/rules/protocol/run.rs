@@ -44,6 +44,7 @@ impl ProtocolRun {
     }
 
     /// [`step`](Self::step) with no lookup. `values` follow the metrics of the inventory, with NaN for a missing one.
+    #[inline]
     pub fn step_values(&mut self, values: &[f64]) -> ProtocolStep {
         let fired = self.first_enabled(values);
         if let Some(transition) = fired.and_then(|position| self.policy.transitions.get(position)) {
@@ -52,10 +53,12 @@ impl ProtocolRun {
         ProtocolStep { regime: self.marked_places().map(|place| place.regime).max().unwrap_or_default(), fired }
     }
 
+    #[inline]
     fn marked_places(&self) -> impl Iterator<Item = &super::Place> {
         self.marking.0.iter().filter_map(|&(place, _)| self.policy.places.get(place))
     }
 
+    #[inline]
     fn first_enabled(&self, values: &[f64]) -> Option<usize> {
         let is_enabled = |&position: &usize| {
             self.policy.transitions.get(position).is_some_and(|transition| {

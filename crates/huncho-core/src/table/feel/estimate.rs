@@ -23,10 +23,12 @@ impl Estimate {
         error.is_finite().then_some(Self { value, error })
     }
 
+    #[inline]
     pub fn low(self) -> f64 {
         self.value - self.error
     }
 
+    #[inline]
     pub fn high(self) -> f64 {
         self.value + self.error
     }
@@ -60,6 +62,7 @@ impl Term {
         }
     }
 
+    #[inline]
     fn estimate_operation(&self, scope: &Scope) -> Option<Estimate> {
         match self {
             Self::Negate(inner) => inner.estimate(scope).map(|it| Estimate { value: -it.value, ..it }),

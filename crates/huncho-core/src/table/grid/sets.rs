@@ -82,6 +82,7 @@ impl Sets {
         let _ = self.intersect_at(self.height, 0, sets, visit);
     }
 
+    #[inline]
     fn intersect_at(
         &self,
         height: u32,
