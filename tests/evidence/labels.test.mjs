@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { calibrate, fileLabels, memoryLabels, parseJournal } from "huncho-wasm";
 import { jsonLines, record } from "../support/desk.mjs";
+import { seeded } from "../support/random.mjs";
 import { scratchFolder } from "../support/scratch.mjs";
 
 const records = [
@@ -73,4 +74,26 @@ test("labels in memory are copied on the way in and out", async () => {
   label.truth = false;
   (await store.read())[0].truth = false;
   assert.equal(store.labels[0].truth, true);
+});
+
+test("a long file of labels in mixed layouts gives what the same list does", async () => {
+  const random = seeded(1);
+  const many = Array.from({ length: 200 }, (_, index) => record("k", random(), "wait", { id: `d-${index}` }));
+  const labels = Array.from({ length: 2000 }, () => {
+    const time = new Date(Date.UTC(2028, 1, 28) + random.pick([1, 1000, 3.6e6, 8.64e7, -3e10]) * random.below(70));
+    const t = random() < 0.8 ? time.toISOString() : time.toUTCString();
+    const members = Object.entries({
+      id: random.pick(many).id,
+      t,
+      truth: random() < 0.5,
+      ...(random() < 0.2 && { note: "é\n" }),
+    });
+    return Object.fromEntries(random() < 0.2 ? members.reverse() : members);
+  });
+  const path = join(scratchFolder(), "labels.jsonl");
+  writeFileSync(path, jsonLines(labels));
+  const [fromList, fromFile] = [labels, fileLabels(path)].map((outcome) =>
+    calibrate(many, { question: "urgent", outcome }),
+  );
+  assert.deepEqual(await fromFile, fromList);
 });

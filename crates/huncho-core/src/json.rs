@@ -54,7 +54,6 @@ impl<'de> Deserialize<'de> for Members<'de> {
 
 impl<'a> Members<'a> {
     /// None if `json` is not an object.
-    #[inline]
     pub fn of(json: &'a str) -> Option<Self> {
         json.starts_with('{').then(|| serde_json::from_str(json).ok())?
     }
@@ -114,8 +113,10 @@ impl<'a> Token<'a> {
         self.text().unwrap_or(self.source.into())
     }
 
-    #[inline]
     fn unescaped(self) -> Option<Cow<'a, [u8]>> {
+        if memchr::memchr(b'\\', self.source).is_none() {
+            return self.source.get(1..self.source.len().checked_sub(1)?).map(Cow::from);
+        }
         serde_json::from_slice(self.source).ok().map(|Bytes(text)| text)
     }
 

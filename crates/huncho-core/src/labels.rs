@@ -13,15 +13,16 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use jiff::civil::{Date, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::answers::Kind;
 use crate::diagnostic::excerpt;
-use crate::journal::{Frame, IdHash, Lines, Position, Sink, Skipped};
+use crate::journal::{Frame, IdHash, Layouts, Lines, Position, Sink, Skipped};
 use crate::json::{Members, Token};
 use crate::words::Words;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// What really happened, as a label says it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -157,14 +158,18 @@ pub struct LabelReader {
 struct LabelSink {
     labels: Labels,
     parse_time: ParseTime,
+    layouts: Layouts<LabelForm>,
 }
+
+/// For `id`, `t` and `truth`: the node of its value, or else its constant source, such as `true`.
+type LabelForm = [Result<u32, Box<str>>; 3];
 
 impl LabelReader {
     /// A reader of the file called `file`.
     pub fn new(file: Option<String>, parse_time: ParseTime) -> Self {
         let mut lines = Lines::default();
         lines.start(file);
-        Self { lines, sink: LabelSink { labels: Labels::default(), parse_time } }
+        Self { lines, sink: LabelSink { labels: Labels::default(), parse_time, layouts: Layouts::default() } }
     }
 
     /// Reads the next bytes.
@@ -180,30 +185,52 @@ impl LabelReader {
     }
 }
 
-impl LabelSink {
-    #[inline]
-    fn add(&mut self, label: &Members<'_>) -> Result<()> {
-        let get = |key| Token::from(label.get(key).unwrap_or_default());
-        let time = get("t").text().map_or(f64::NAN, |t| (self.parse_time)(&String::from_utf8_lossy(&t)));
-        self.labels.add(get("id"), time, get("truth"))
-    }
+/// A time as `toISOString` writes it, which nearly every label has.
+#[inline]
+fn iso_milliseconds(text: &[u8]) -> Option<f64> {
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b'T', h0, h1, b':', n0, n1, b':', s0, s1, b'.', f0, f1, f2, b'Z'] =
+        text
+    else {
+        return None;
+    };
+    let pair = |tens: u8, ones: u8| {
+        (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| ((tens - b'0') * 10 + (ones - b'0')) as i8)
+    };
+    let date =
+        Date::new(i16::from(pair(y0, y1)?) * 100 + i16::from(pair(y2, y3)?), pair(m0, m1)?, pair(d0, d1)?).ok()?;
+    let time = Time::new(pair(h0, h1)?, pair(n0, n1)?, pair(s0, s1)?, 0).ok()?;
+    let seconds = date.duration_since(const { Date::constant(1970, 1, 1) }).as_secs()
+        + time.duration_since(Time::midnight()).as_secs();
+    Some((seconds * 1000 + i64::from(pair(f0, f1)?) * 10 + i64::from(pair(b'0', f2)?)) as f64)
+}
+
+#[inline]
+fn add_label(labels: &mut Labels, parse_time: ParseTime, [id, t, truth]: [Token<'_>; 3]) -> Result<()> {
+    let time = |t: &[u8]| iso_milliseconds(t).unwrap_or_else(|| parse_time(&String::from_utf8_lossy(t)));
+    labels.add(id, t.text().map_or(f64::NAN, |t| time(&t)), truth)
 }
 
 impl Sink for LabelSink {
-    /// An ordinary line needs only one parse.
     #[inline]
     fn take_quickly(&mut self, bytes: &[u8], _: Position) -> Option<usize> {
-        let length = memchr::memchr(b'\n', bytes)?;
-        let label = Members::of(str::from_utf8(bytes.get(..length)?).ok()?)?;
-        // Keys are read as bytes, which lets through the control characters that JSON forbids.
-        if label.0.iter().any(|(key, _)| key.iter().any(|&byte| byte < b' ')) {
-            return None;
-        }
-        self.add(&label).ok().map(|()| length + 1)
+        let Layouts { graph, forms, .. } = &mut self.layouts;
+        let (length, signature) = graph.walk(bytes)?;
+        let tokens = forms.get(&signature)?.each_ref().map(|place| match place {
+            Ok(node) => graph.token(*node, bytes),
+            Err(constant) => Token::from(&**constant),
+        });
+        add_label(&mut self.labels, self.parse_time, tokens).ok().map(|()| length)
     }
 
-    fn take(&mut self, object: &str, _: Option<&str>, _: Position) -> Result<()> {
-        self.add(&Members::of(object).ok_or_else(|| Error::new(ErrorKind::Syntax, "bad-line", "bad line"))?)
+    fn take(&mut self, object: &str, line: Option<&str>, _: Position) -> Result<()> {
+        let label = Members::of(object).unwrap_or_default();
+        let values = ["id", "t", "truth"].map(|key| label.get(key).unwrap_or_default());
+        if let Some(line) = line {
+            self.layouts.learn(line, object, |node_of| {
+                values.map(|value| Some(node_of(value)).filter(|&node| node != 0).ok_or_else(|| value.into()))
+            });
+        }
+        add_label(&mut self.labels, self.parse_time, values.map(Token::from))
     }
 }
 

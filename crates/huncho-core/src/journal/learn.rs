@@ -4,30 +4,30 @@ use foldhash::HashMap;
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::fields::{Fields, Parsed};
 use super::scanner::{Edge, Graph, Node, Scan};
-use crate::answers::Source;
 use crate::json::{Members, offset_in};
 
 /// Past these, what was learnt is dropped and learning starts again, so memory and the search for an edge stay bounded.
 const MOST_LEARNT_BYTES: usize = 16 << 20;
 const MOST_EDGES_OF_A_NODE: usize = 512;
 
-/// The nodes at which the lines of one signature have what a frame keeps.
+/// What has been learnt about a file. `Form` says at which nodes the lines of one signature have what is wanted.
 #[derive(Debug)]
-pub(super) struct Form {
-    pub fields: Fields<u32>,
-    pub shape: u32,
-    pub sources: Vec<Source<u32>>,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Layouts {
+pub(crate) struct Layouts<Form> {
     pub graph: Graph,
     pub forms: HashMap<u64, Form>,
     nodes_by_place: HashMap<u64, u32>,
     size: usize,
 }
+
+impl<Form> Default for Layouts<Form> {
+    fn default() -> Self {
+        Self { graph: Graph::default(), forms: HashMap::default(), nodes_by_place: HashMap::default(), size: 0 }
+    }
+}
+
+/// Gives the node of a value, which is a slice of the line being learnt: 0 for one that is absent or constant.
+pub(crate) type NodeOf<'a> = &'a dyn Fn(&str) -> u32;
 
 /// A value that the scanner will stop at.
 struct Stop<'a> {
@@ -106,9 +106,9 @@ impl<'a> Stops<'a> {
     }
 }
 
-impl Layouts {
-    /// Learns `line`, which ends with its newline and holds just `object`, from which `parsed` came.
-    pub fn learn(&mut self, line: &str, object: &str, parsed: &Parsed<'_>, shape: u32) -> Option<()> {
+impl<Form> Layouts<Form> {
+    /// Learns `line`, which ends with its newline and holds just `object`.
+    pub fn learn(&mut self, line: &str, object: &str, form: impl FnOnce(NodeOf<'_>) -> Form) -> Option<()> {
         let mut stops = Stops::default();
         stops.visit(object, 0, Part::Record, true)?;
         if self.size > MOST_LEARNT_BYTES {
@@ -130,9 +130,8 @@ impl Layouts {
             found.filter(|_| !value.is_empty()).and_then(|index| nodes.get(index)).map_or(0, |&(_, node)| node)
         };
         self.forms.entry(signature).or_insert_with(|| {
-            self.size += size_of::<Form>() + parsed.sources.len() * size_of::<Source<u32>>();
-            let sources = parsed.sources.iter().map(|source| source.map(node_of)).collect();
-            Form { fields: parsed.fields.map(node_of), shape, sources }
+            self.size += size_of::<Form>() + size_of_val(nodes.as_slice());
+            form(&node_of)
         });
         Some(())
     }

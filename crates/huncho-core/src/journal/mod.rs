@@ -13,6 +13,7 @@ mod torn;
 
 pub(crate) use frame::{BLOCK_ROWS, Block, IdHash, NO_WORD};
 pub use frame::{Frame, RecordSpan};
+pub(crate) use learn::Layouts;
 pub use lines::{LinePlace, MAX_LINE_BYTES, Skipped};
 pub(crate) use lines::{Lines, Position, Sink};
 pub use reader::{MAX_FRAME_BYTES, Reader};

@@ -1,7 +1,8 @@
-use super::fields::Parsed;
+use super::fields::{Fields, Parsed};
 use super::frame::Frame;
 use super::learn::Layouts;
 use super::lines::{Lines, Position, Sink};
+use crate::answers::Source;
 use crate::hash::Shard;
 use crate::json::Token;
 use crate::words::Words;
@@ -28,10 +29,18 @@ pub struct Reader {
     records: Records,
 }
 
+/// The nodes at which the lines of one signature have what a frame keeps.
+#[derive(Debug)]
+struct Form {
+    fields: Fields<u32>,
+    shape: u32,
+    sources: Vec<Source<u32>>,
+}
+
 #[derive(Debug, Default)]
 struct Records {
     frame: Frame,
-    layouts: Layouts,
+    layouts: Layouts<Form>,
     shard: Option<Shard>,
     /// The names on the records of other shards.
     elsewhere: Words,
@@ -139,7 +148,11 @@ impl Sink for Records {
             self.elsewhere.intern(&Token::from(parsed.fields.huncho).text().unwrap_or_default());
         }
         if let Some(line) = line {
-            self.layouts.learn(line, object, &parsed, self.frame.intern_shape(&parsed.shape));
+            self.layouts.learn(line, object, |node_of| Form {
+                fields: parsed.fields.map(node_of),
+                shape: self.frame.intern_shape(&parsed.shape),
+                sources: parsed.sources.iter().map(|source| source.map(node_of)).collect(),
+            });
         }
         Ok(())
     }

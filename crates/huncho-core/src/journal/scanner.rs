@@ -72,7 +72,7 @@ pub(super) struct Node {
 
 /// Node 0 is the start of a line. It never has a value, so it also stands for a field that is absent.
 #[derive(Debug, Clone)]
-pub(super) struct Graph(pub Vec<Node>);
+pub(crate) struct Graph(pub(super) Vec<Node>);
 
 impl Default for Graph {
     fn default() -> Self {

@@ -56,7 +56,7 @@ impl Candidates {
                     return Err(fault(&format!("has more than {MAX_RANGE_VALUES} candidates"), "take a larger step"));
                 }
                 // So that three steps of 0.1 are 0.3, which is what a person would write in the policy.
-                let rounded = |value: f64| format!("{value:.11e}").parse().unwrap_or(value);
+                let rounded = |value: f64| fast_float2::parse(format!("{value:.11e}")).unwrap_or(value);
                 (0..=steps as u32).map(|index| rounded(from + f64::from(index) * step)).collect()
             }
         };

@@ -77,6 +77,20 @@ pub struct TableResult {
     pub error: Option<String>,
 }
 
+/// One text for equal values, whatever the order of their keys and however their numbers are written.
+fn canonical(value: &serde_json::Value) -> String {
+    match value {
+        serde_json::Value::Object(members) => canonical_members(members),
+        serde_json::Value::Array(items) => format!("[{}]", items.iter().map(canonical).collect::<Vec<_>>().join(",")),
+        _ => value.as_f64().map_or_else(|| value.to_string(), |number| (number + 0.0).to_string()),
+    }
+}
+
+fn canonical_members(members: &Outputs) -> String {
+    let members: Vec<_> = members.iter().map(|(key, value)| format!("{key:?}:{}", canonical(value))).collect();
+    format!("{{{}}}", crate::table::sorting::sorted_by(&members, String::cmp).join(","))
+}
+
 impl Table {
     /// The regions of input in which `new` decides otherwise than this table. Columns are treated as independent.
     ///
@@ -87,7 +101,7 @@ impl Table {
         let mut known = HashMap::default();
         let mut number = |outputs: &Outputs| {
             let next = known.len();
-            *known.entry(serde_json_canonicalizer::to_string(outputs).unwrap_or_default()).or_insert(next)
+            *known.entry(canonical_members(outputs)).or_insert(next)
         };
         let versions = [self, new].map(|table| Version {
             table,
