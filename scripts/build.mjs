@@ -42,7 +42,9 @@ function buildWasm() {
   // These are the declarations to publish. The web target's also declare its loader, in types that need the DOM.
   runAside("wasm-bindgen", [input, "--out-dir", join(generated, "published"), "--out-name", "huncho"]);
   const wasm = join(generated, "huncho_bg.wasm");
-  if (!quick) runAside("wasm-opt", [wasm, "-O2", "--strip-debug", "--strip-producers", "-o", wasm]);
+  // Sorted by name, the copies of a generic function stand together, where gzip can see that they are alike.
+  const passes = ["--reorder-functions-by-name", "-Os", "--strip-debug", "--strip-producers"];
+  if (!quick) runAside("wasm-opt", [wasm, ...passes, "-o", wasm]);
   writeFileSync(stamp, digest);
 }
 

@@ -93,7 +93,7 @@ export class Run {
     else this.#foldList(records, fold);
   }
 
-  /** The reader is asked for each time, because a selector may have disposed of it. */
+  /** @internal The reader is asked for each time, because a selector may have disposed of it. */
   foldReader(source: Pick<Frame, "reader">, fold: Fold): void {
     const take = (): number => this.feed.takeFromFrame(source.reader);
     for (let count = take(); count > 0; count = take()) {
