@@ -55,17 +55,21 @@ function whole(data: unknown): Packed {
   }
 }
 
+/** Reads `key` of one value into another. Among the values, the facts come first, then the context, then the holders. */
+interface Step {
+  readonly holder: number;
+  readonly key: string;
+  readonly target: number;
+}
+
 /** Reads a table's paths, each shared step once. */
 export class FactReader {
-  /** For each step, its key and where its holder is. Among the values read, the facts come first, then the context, then the holders. */
-  readonly #keys: string[] = [];
-  readonly #holders: number[] = [];
-  readonly #targets: number[] = [];
+  readonly #steps: Step[] = [];
+  readonly #count: number;
   readonly #size: number;
-  readonly count: number;
 
   constructor(paths: readonly (readonly string[])[]) {
-    this.count = paths.length;
+    this.#count = paths.length;
     const places = new Map<string, number>();
     let size = paths.length + 1;
     for (const [slot, path] of paths.entries()) {
@@ -78,9 +82,7 @@ export class FactReader {
           target = isLeaf ? slot : size++;
           if (!isLeaf) places.set(step, target);
           // A key that has been a property's name is looked up faster.
-          this.#keys.push(Object.keys({ [key]: 0 })[0] as string);
-          this.#holders.push(holder);
-          this.#targets.push(target);
+          this.#steps.push({ holder, key: Object.keys({ [key]: 0 })[0] as string, target });
         }
         holder = target;
       }
@@ -90,17 +92,22 @@ export class FactReader {
 
   /** Puts the facts in the slots, and returns how many bytes they take. */
   send(context: unknown): number {
-    const keys = this.#keys;
-    const count = this.count;
+    const steps = this.#steps;
+    const count = this.#count;
     const values = new Array<unknown>(this.#size);
     values[count] = context;
-    for (let step = 0; step < keys.length; step++) {
-      const value = own(values[this.#holders[step] as number], keys[step] as string);
-      const target = this.#targets[step] as number;
-      const isPlain = target > count || typeof value === "number" || typeof value === "string";
-      values[target] = isPlain ? value : packed(value, opaque);
+    let characters = 0;
+    for (let at = 0; at < steps.length; at++) {
+      const { holder, key, target } = steps[at] as Step;
+      let value = own(values[holder], key);
+      if (typeof value === "string") characters += value.length;
+      else if (target < count && typeof value !== "number") {
+        value = packed(value, opaque);
+        characters += lengthOf(value as Sendable);
+      }
+      values[target] = value;
     }
-    return send(values as Sendable[], count);
+    return send(values as Sendable[], count, characters);
   }
 }
 
@@ -116,18 +123,18 @@ export function sendDmnFacts(context: unknown, paths: readonly (readonly string[
       value = member(value, path[depth] as string);
     return packed(value, whole);
   });
-  return send(values, values.length);
+  const characters = values.reduce((sum: number, value) => sum + lengthOf(value), 0);
+  return send(values, values.length, characters);
 }
 
-function send(values: readonly Sendable[], count: number): number {
-  let room = 0;
-  for (let slot = 0; slot < count; slot++) {
-    const value = values[slot];
-    const text = typeof value === "object" ? value?.payload : value;
-    if (typeof text === "string") room += text.length;
-  }
+function lengthOf(value: Sendable): number {
+  const text = typeof value === "object" ? value?.payload : value;
+  return typeof text === "string" ? text.length : 0;
+}
+
+function send(values: readonly Sendable[], count: number, characters: number): number {
   let numbers = numberSlots(2 * count);
-  const bytes = byteSlots(3 * room);
+  const bytes = byteSlots(3 * characters);
   // That may have grown the memory, which empties the first view.
   if (numbers.length === 0) numbers = numberSlots(2 * count);
 

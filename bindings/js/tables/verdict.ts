@@ -38,24 +38,37 @@ function deepCopy(value: unknown): unknown {
   return copy;
 }
 
-/** @internal Makes a table's verdicts. Its lists start with the default, so that a rule's number is its place. */
+/** @internal Makes a table's verdicts. The default comes first, so that a rule's number is its place. */
 export class Verdicts<Outputs> {
   readonly #id: string;
   readonly #version: string;
-  readonly #outputs: object[];
-  readonly #annotations: (string | null)[];
+  readonly #names: string[];
+  /** Its keys are own ones already, so that `__proto__` is assigned like any other. */
+  readonly #blank: Record<string, unknown>;
+  /** Each rule's outputs in turn. An object for each rule would cost a large table most of its time in cache misses. */
+  readonly #values: unknown[];
+  readonly #annotations: (string | null)[] | undefined;
   readonly #isFlat: boolean;
 
-  constructor(table: TableDefinition) {
-    this.#id = table.id;
-    this.#version = table.version;
-    this.#outputs = deepCopy([table.default ?? {}, ...table.rules.map((rule) => rule.outputs)]) as object[];
-    this.#annotations = [null, ...table.rules.map((rule) => rule.annotation)];
-    this.#isFlat = !this.#outputs.some((outputs) => Object.values(outputs).some(isNested));
+  constructor({ id, version, outputs, rules, default: fallback }: TableDefinition) {
+    this.#id = id;
+    this.#version = version;
+    this.#blank = Object.fromEntries(outputs.map(({ name }) => [name, null]));
+    this.#names = Object.keys(this.#blank);
+    const rows = [fallback ?? this.#blank, ...rules.map((rule) => rule.outputs)];
+    this.#values = rows.flatMap((row) => this.#names.map((name) => deepCopy(row[name])));
+    const annotations = [null, ...rules.map((rule) => rule.annotation)];
+    this.#annotations = annotations.some((text) => text !== null) ? annotations : undefined;
+    this.#isFlat = !this.#values.some(isNested);
   }
 
   of(rule: number): Verdict<Outputs> {
-    const outputs = this.#isFlat ? { ...this.#outputs[rule] } : deepCopy(this.#outputs[rule]);
-    return new Verdict(this.#id, this.#version, outputs as Outputs, rule || null, this.#annotations[rule] ?? null);
+    const names = this.#names;
+    const outputs = { ...this.#blank };
+    for (let at = 0; at < names.length; at++) {
+      const value = this.#values[rule * names.length + at];
+      outputs[names[at] as string] = this.#isFlat ? value : deepCopy(value);
+    }
+    return new Verdict(this.#id, this.#version, outputs as Outputs, rule || null, this.#annotations?.[rule] ?? null);
   }
 }

@@ -77,7 +77,7 @@ impl Words {
         String::from_utf8_lossy(self.get(id))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<u32> {
         self.ids.find(hash(text), |&id| same(self.get(id), text)).copied()
     }

@@ -13,7 +13,7 @@ use huncho_core::replay::{Batch, Cursor, Entry, Fold, Outcomes, Undecidable};
 use huncho_core::rules::{ProtocolRun, ProtocolStep, Regime, RulesRun};
 use huncho_core::selector::{Selector, TextClauses};
 use huncho_core::sweep::{KeyText, Pair, SweepTally, Sweeper};
-use huncho_core::table::{Facts, Table};
+use huncho_core::table::{PackedFacts, Table};
 
 macro_rules! forward {
     ($($name:ident $(<$life:lifetime>)? = $target:path: ($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
@@ -45,7 +45,7 @@ forward! {
     finish_sweep = Sweeper::finish: (sweeper: &Sweeper, keys: Option<KeyText<'_, '_>>) -> Result<SweepTally, Pair>;
     calibrate_frame = Calibrator::on_frame: (calibrator: Calibrator, frame: &Frame, truths: &Truths) -> Result<Calibration>;
 
-    select_rule = Table::select: (table: &Table, facts: &dyn Facts) -> Result<Option<usize>>;
+    select_rule = Table::select: (table: &Table, facts: &PackedFacts<'_>) -> Result<Option<usize>>;
     step_net = ProtocolRun::step_values: (run: &mut ProtocolRun, values: &[f64]) -> ProtocolStep;
     step_rules<'r> = RulesRun::step_values:
         (run: &'r mut RulesRun, regime: Regime, values: &[f64], now: f64) -> Result<&'r [usize]>;

@@ -1,14 +1,12 @@
 //! Decision tables and DMN models.
 //!
-//! The facts of a call are in the slots, two numbers for each: a [`Tag`] and a payload. For text the payload is its
-//! start in the byte slots, and its length is added to the tag in units of [`TAGS`].
+//! The facts of a call are in the slots, as [`PackedFacts`].
 
 use std::sync::Arc;
 
 use huncho_core::table::dmn::{Decision, DmnExplanation, Model};
 use huncho_core::table::{
-    CheckOptions, DiffOptions, Facts, Number, Table, TableDefinition, TableDiff, TableExplanation, TableReport,
-    Temporal, Unit, Unreadable, Value,
+    CheckOptions, DiffOptions, PackedFacts, Table, TableDefinition, TableDiff, TableExplanation, TableReport,
 };
 use huncho_core::{Error, Result};
 use tsify::Ts;
@@ -18,78 +16,10 @@ use crate::convert::{from_js, to_js_as_json};
 use crate::fault::Fallible;
 use crate::slots::{with_bytes, with_numbers};
 
-const TAGS: u64 = 16;
-
-/// What a fact is.
-#[wasm_bindgen(js_name = FactTag)]
-#[derive(Clone, Copy)]
-pub enum Tag {
-    /// The payload is the number.
-    Number,
-    /// A string.
-    Text,
-    /// The payload is 1 or 0.
-    Boolean,
-    /// Null.
-    Null,
-    /// The payload is milliseconds since 1970.
-    Date,
-    /// The digits of a `bigint`.
-    Digits,
-    /// The JSON of an array or an object.
-    Json,
-    /// Text or data that cannot be passed.
-    Malformed,
-    /// No fact.
-    Missing,
-}
-
-struct Slots<'a> {
-    facts: &'a [[f64; 2]],
-    bytes: &'a [u8],
-}
-
-impl Facts for Slots<'_> {
-    fn value(&self, slot: usize) -> Result<Value<'_>, Unreadable> {
-        let &[head, payload] = self.facts.get(slot).ok_or(Unreadable::Missing)?;
-        let (tag, length) = (head as u64 % TAGS, (head as u64 / TAGS) as usize);
-        let text = || {
-            let bytes = self.bytes.get(payload as usize..).and_then(|rest| rest.get(..length));
-            bytes.and_then(|bytes| str::from_utf8(bytes).ok()).ok_or(Unreadable::Malformed)
-        };
-        const KNOWN: [Tag; 8] =
-            [Tag::Number, Tag::Text, Tag::Boolean, Tag::Null, Tag::Date, Tag::Digits, Tag::Json, Tag::Malformed];
-        match KNOWN.get(tag as usize).unwrap_or(&Tag::Missing) {
-            Tag::Number => Number::from_f64(payload).map(Value::Number).ok_or(Unreadable::NotFinite),
-            Tag::Text => Ok(Value::Text(text()?.into())),
-            Tag::Boolean => Ok(Value::Boolean(payload != 0.0)),
-            Tag::Null => Ok(Value::Null),
-            Tag::Date if payload.is_nan() => Err(Unreadable::InvalidDate),
-            Tag::Date => Ok(Value::Temporal(Temporal(Unit::Instant, (payload as i64).saturating_mul(1000)))),
-            Tag::Digits => Number::parse(text()?).map(Value::Number).ok_or(Unreadable::NotFinite),
-            Tag::Json => parsed(text()?),
-            Tag::Malformed => Err(Unreadable::Malformed),
-            Tag::Missing => Err(Unreadable::Missing),
-        }
-    }
-
-    fn float(&self, slot: usize) -> f64 {
-        match self.facts.get(slot) {
-            Some(&[head, payload]) if head == f64::from(Tag::Number as u8) => payload,
-            _ => f64::NAN,
-        }
-    }
-}
-
-#[inline(never)]
-fn parsed(json: &str) -> Result<Value<'static>, Unreadable> {
-    serde_json::from_str(json).map(|json| Value::from_json(&json).into_owned()).map_err(|_| Unreadable::Malformed)
-}
-
-#[inline]
-fn with_facts<T>(count: usize, byte_count: usize, read: impl FnOnce(&dyn Facts) -> T) -> T {
+#[inline(always)]
+fn with_facts<T>(count: usize, byte_count: usize, read: impl FnOnce(&PackedFacts) -> T) -> T {
     with_numbers(2 * count, |numbers| {
-        with_bytes(byte_count, |bytes| read(&Slots { facts: numbers.as_chunks().0, bytes }))
+        with_bytes(byte_count, |bytes| read(&PackedFacts { slots: numbers.as_chunks().0, bytes }))
     })
 }
 
@@ -139,7 +69,7 @@ impl TableCore {
         Ok(to_js_as_json(&self.0.diff(&next.0, from_js(options, "diff")?)?)?)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn selected(&self, byte_count: usize) -> Result<Option<usize>> {
         with_facts(self.0.definition().facts.len(), byte_count, |facts| huncho_hot::select_rule(&self.0, facts))
     }

@@ -1,5 +1,7 @@
 //! How facts reach a table. Paths are resolved to numbered slots at load, so only the values read are passed.
 
+use std::borrow::Cow;
+
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
@@ -39,13 +41,28 @@ pub trait Facts {
     /// The fact in `slot`.
     fn value(&self, slot: usize) -> Result<Value<'_>, Unreadable>;
 
-    /// The float whose shortest text the fact is, or NaN if there is none.
-    fn float(&self, slot: usize) -> f64 {
+    /// What can be told of that fact without building it. [`Glance::Other`] is always a right answer.
+    fn glance(&self, slot: usize) -> Glance<'_> {
         match self.value(slot) {
-            Ok(Value::Number(number)) if number.is_float() => number.to_f64(),
-            _ => f64::NAN,
+            Ok(Value::Number(number)) if number.is_float() => Glance::Float(number.to_f64()),
+            Ok(Value::Text(Cow::Borrowed(text))) => Glance::Text(text.as_bytes()),
+            Ok(Value::Boolean(flag)) => Glance::Flag(flag),
+            _ => Glance::Other,
         }
     }
+}
+
+/// The commonest facts, in a form that costs nothing to make.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Glance<'a> {
+    /// The number that the shortest text of this finite float spells.
+    Float(f64),
+    /// A string's bytes.
+    Text(&'a [u8]),
+    /// A boolean.
+    Flag(bool),
+    /// Anything else, or no fact.
+    Other,
 }
 
 impl Facts for Vec<Value<'_>> {

@@ -38,6 +38,7 @@ mod feel;
 mod file;
 mod grid;
 mod load;
+mod packed;
 mod sorting;
 #[cfg(test)]
 mod tests;
@@ -49,13 +50,14 @@ pub use analysis::{
 };
 pub use definition::{TableDefinition, TableRule};
 pub use explain::{FailedCell, InputExplanation, TableExplanation, TableRuleExplanation, TableRuleStatus};
-pub use facts::{FactPath, Facts, Unreadable};
+pub use facts::{FactPath, Facts, Glance, Unreadable};
 use facts::{JsonFacts, Paths};
 use feel::{Logic, Scope};
 pub use feel::{Number, Temporal, Unit, Value};
 pub use file::{ColumnType, HitPolicy, Provenance, TableFile, TableInput, TableOutput};
 pub use grid::MAX_INPUTS;
 use grid::{Failure, Grid, Hits};
+pub use packed::{FactTag, PackedFacts};
 use serde_json::Value as Json;
 pub use verdict::{Outputs, TableVerdict};
 
@@ -84,6 +86,7 @@ impl Table {
     }
 
     /// What the file says, as plain data.
+    #[inline]
     pub fn definition(&self) -> &TableDefinition {
         &self.definition
     }

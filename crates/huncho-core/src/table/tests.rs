@@ -192,7 +192,7 @@ fn an_estimate_bounds_the_decimal_result() {
         let facts: Vec<_> =
             (0..3).map(|_| Value::Number(Number::from_f64(pick(&mut random, &floats)).unwrap())).collect();
         let scope = Scope::new(Logic::Strict, &facts);
-        let Some(estimate) = term.estimate(&scope) else { continue };
+        let Some(estimate) = term.estimate(scope.facts) else { continue };
         let Ok(Value::Number(exact)) = term.value(&scope) else { panic!("{text} fails on {facts:?}") };
         assert!((estimate.low()..=estimate.high()).contains(&exact.to_f64()), "{text} on {facts:?}");
         bounded += 1;

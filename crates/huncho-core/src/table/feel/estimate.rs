@@ -1,7 +1,8 @@
 //! Float arithmetic that bounds the decimal result. Where the bounds settle a question, no decimal is computed.
 
-use super::{Scope, Term, Value};
+use super::{Term, Value};
 use crate::expression::Operator;
+use crate::table::{Facts, Glance};
 
 /// Far more than one rounding of a float or of a decimal, and than the rounding of the bound itself.
 const SLACK: f64 = 1e-14;
@@ -53,26 +54,34 @@ impl Estimate {
 
 impl Term {
     /// `None` unless the term is arithmetic on numbers that cannot fail.
+    #[inline]
+    pub fn estimate(&self, facts: &dyn Facts) -> Option<Estimate> {
+        let Self::Arithmetic(first, rest) = self else { return self.estimate_operand(facts) };
+        let mut result = first.estimate_operand(facts)?;
+        for (operator, term) in rest {
+            result = result.apply(*operator, term.estimate_operand(facts)?)?;
+        }
+        Some(result)
+    }
+
     #[inline(always)]
-    pub fn estimate(&self, scope: &Scope) -> Option<Estimate> {
+    fn estimate_operand(&self, facts: &dyn Facts) -> Option<Estimate> {
         match self {
-            Self::Fact(slot) => Estimate::rounded(scope.facts.float(*slot), 0.0),
+            Self::Fact(slot) => match facts.glance(*slot) {
+                Glance::Float(float) => Estimate::rounded(float, 0.0),
+                _ => None,
+            },
             Self::Constant(Value::Number(number)) => Estimate::rounded(number.to_f64(), 0.0),
-            _ => self.estimate_operation(scope),
+            _ => self.estimate_nested(facts),
         }
     }
 
-    #[inline]
-    fn estimate_operation(&self, scope: &Scope) -> Option<Estimate> {
+    /// The recursion is kept here, so that `estimate` can be inlined.
+    #[inline(never)]
+    fn estimate_nested(&self, facts: &dyn Facts) -> Option<Estimate> {
         match self {
-            Self::Negate(inner) => inner.estimate(scope).map(|it| Estimate { value: -it.value, ..it }),
-            Self::Arithmetic(first, rest) => {
-                let mut result = first.estimate(scope)?;
-                for (operator, term) in rest {
-                    result = result.apply(*operator, term.estimate(scope)?)?;
-                }
-                Some(result)
-            }
+            Self::Negate(inner) => inner.estimate(facts).map(|it| Estimate { value: -it.value, ..it }),
+            Self::Arithmetic(..) => self.estimate(facts),
             _ => None,
         }
     }

@@ -69,6 +69,7 @@ impl Number {
     }
 
     /// The nearest float, which is infinite or zero past the range of floats.
+    #[inline]
     pub fn to_f64(&self) -> f64 {
         self.nearest
     }

@@ -28,6 +28,7 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
+    #[inline]
     pub fn new(logic: Logic, facts: &'a dyn Facts) -> Self {
         Self { logic, facts, results: &[], nulls: None }
     }
@@ -113,7 +114,7 @@ impl Term {
 
     fn passes_by_estimate(&self, test: &Test, scope: &Scope) -> Option<bool> {
         let Test::Compare(comparison, other) = test else { return None };
-        let (left, right) = (self.estimate(scope)?, other.estimate(scope)?);
+        let (left, right) = (self.estimate(scope.facts)?, other.estimate(scope.facts)?);
         let below = left.high() < right.low();
         (below || left.low() > right.high())
             .then(|| comparison.holds(if below { Ordering::Less } else { Ordering::Greater }))

@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
-
 use crate::table::feel::{Estimate, Kind, Logic, Number, Scope, Temporal, Test, Unit, Value};
 use crate::table::sorting::{sorted, sorted_by};
+use crate::words::Words;
 
 const DATE: Kind = Kind::Temporal(Unit::Date);
 const INSTANT: Kind = Kind::Temporal(Unit::Instant);
+/// [`Axis`] relies on the order of the first three.
 const KINDS: [Kind; 11] = [
     Kind::Number,
     Kind::Text,
@@ -62,7 +62,8 @@ pub struct Axis {
     floats: Vec<f64>,
     /// Whether every cut is the shortest text of its float, so that a float which equals one is that cut.
     floats_are_exact: bool,
-    texts: HashMap<Box<str>, usize>,
+    /// The cuts of the strings, whose classes come second.
+    texts: Words,
     /// Whether a cell names a date or an instant, beside which some strings act as dates.
     dated: bool,
     /// Whether a cell names a day, beside which an instant acts as its day.
@@ -96,14 +97,14 @@ impl Axis {
             samples.push(between(kind, low, None));
             lines.push(Line { kind, first, cuts });
         }
-        let (mut floats, mut texts, mut floats_are_exact) = (Vec::new(), HashMap::default(), true);
-        for (class, cut) in lines.iter().flat_map(|line| (line.first + 1..).step_by(2).zip(&line.cuts)) {
+        let (mut floats, mut texts, mut floats_are_exact) = (Vec::new(), Words::default(), true);
+        for cut in lines.iter().flat_map(|line| &line.cuts) {
             match cut {
                 Value::Number(number) => {
                     floats.push(number.to_f64());
                     floats_are_exact &= number.is_float();
                 }
-                Value::Text(text) => drop(texts.insert(text.as_ref().into(), class)),
+                Value::Text(text) => drop(texts.intern(text.as_bytes())),
                 _ => {}
             }
         }
@@ -123,10 +124,9 @@ impl Axis {
         !(self.dated && self.has_cuts(Kind::Text) || self.by_day && self.has_cuts(INSTANT))
     }
 
-    #[inline]
     pub fn class_of(&self, value: &Value) -> Option<usize> {
         match value {
-            Value::Text(text) if !self.dated => self.texts.get(text.as_ref()).copied(),
+            Value::Text(text) => self.class_of_named_text(text.as_bytes()),
             Value::Number(number) if number.is_float() => self.class_of_float(number.to_f64()),
             _ => None,
         }
@@ -139,6 +139,24 @@ impl Axis {
         let below = self.floats.partition_point(|&cut| cut < float);
         let on_cut = self.floats.get(below) == Some(&float);
         (self.floats_are_exact || !on_cut).then_some(2 * below + usize::from(on_cut))
+    }
+
+    /// The class of a string that some cell names, unless it might act as a date.
+    #[inline]
+    pub fn class_of_named_text(&self, text: &[u8]) -> Option<usize> {
+        let cut = self.texts.find(text).filter(|_| !self.dated)?;
+        Some(self.first_text_class() + 2 * cut as usize + 1)
+    }
+
+    #[inline]
+    pub fn class_of_flag(&self, flag: bool) -> usize {
+        let first = self.first_text_class() + 2 * self.texts.len() + 1;
+        first + 2 * usize::from(flag) + 1
+    }
+
+    #[inline]
+    fn first_text_class(&self) -> usize {
+        2 * self.floats.len() + 1
     }
 
     fn search(&self, value: &Value) -> Option<usize> {

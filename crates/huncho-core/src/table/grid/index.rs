@@ -1,7 +1,7 @@
 //! For each column, from the class of a value to the set of rules that its cells let through.
 
 use super::axis::{Axis, Outcome};
-use super::sets::{Set, Sets};
+use super::sets::{Set, Sets, Subtree};
 use super::{Cell, Rule};
 use crate::table::feel::Logic;
 
@@ -9,7 +9,7 @@ use crate::table::feel::Logic;
 #[derive(Debug, Clone, Copy)]
 pub struct Passing {
     /// The rules that they do not rule out.
-    pub set: Set,
+    pub set: Subtree,
     /// Whether all of these match. If not, a cell may fail, and only testing its rule shows whether it is reached.
     pub is_sure: bool,
 }
@@ -31,7 +31,7 @@ impl ColumnIndex {
 pub struct Index {
     pub sets: Sets,
     /// Every rule.
-    pub all: Set,
+    pub all: Subtree,
     pub columns: Vec<ColumnIndex>,
 }
 
@@ -51,7 +51,7 @@ impl Index {
         let mut sets = Sets::new(ranked.len());
         let all = (0..ranked.len()).fold(Set::default(), |set, position| sets.toggle(set, position));
         let columns = by_column.iter().map(|cells| index_column(cells, all, &mut sets, logic)).collect();
-        Self { sets, all, columns }
+        Self { all: sets.subtree(all), sets, columns }
     }
 }
 
@@ -77,11 +77,8 @@ fn index_column(cells: &[(&Cell, &[usize])], all: Set, sets: &mut Sets, logic: L
                 set = users.iter().fold(set, |set, &position| sets.toggle(set, position));
             }
         }
-        passing.push(if sample.is_some() {
-            Passing { set, is_sure: faults == 0 }
-        } else {
-            Passing { set: all, is_sure: false }
-        });
+        let (set, is_sure) = if sample.is_some() { (set, faults == 0) } else { (all, false) };
+        passing.push(Passing { set: sets.subtree(set), is_sure });
     }
     ColumnIndex { axis, passing }
 }

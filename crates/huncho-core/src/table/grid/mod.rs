@@ -5,16 +5,16 @@ mod build;
 mod index;
 mod sets;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 pub(super) use axis::{Axis, Line, Outcome};
 pub(super) use build::GridBuilder;
 pub use build::MAX_INPUTS;
-use index::{ColumnIndex, Index, Passing};
-use sets::Set;
+use index::{Index, Passing};
+use sets::Subtree;
 use smallvec::SmallVec;
 
-use super::facts::Paths;
+use super::facts::{Facts, Glance, Paths};
 use super::feel::{Fault, Kind, Logic, Scope, Temporal, Term, Test, Unit, Value};
 use crate::diagnostic::excerpt;
 use crate::{Error, ErrorKind};
@@ -45,7 +45,6 @@ pub(super) enum Admission {
 }
 
 impl Admission {
-    #[inline]
     pub fn admit<'a>(self, value: Value<'a>) -> Result<Value<'a>, Fault> {
         match (self, &value) {
             (Self::NoBoolean, Value::Boolean(_)) => Err(Fault::Declared("number", Kind::Boolean)),
@@ -71,26 +70,33 @@ pub(super) struct Column {
 }
 
 impl Column {
-    #[inline]
     pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Result<Value<'a>, Fault> {
         for &slot in &self.required {
-            if !scope.facts.float(slot).is_finite() {
+            if matches!(scope.facts.glance(slot), Glance::Other) {
                 scope.facts.value(slot).map_err(|why| Fault::Fact(slot, why))?;
             }
         }
         self.admission.admit(self.term.value(scope)?)
     }
 
+    /// The class of its value, where that can be told without computing the value.
     #[inline]
-    fn passing(&self, index: &ColumnIndex, scope: &Scope) -> Option<Passing> {
-        let by_floats = match self.term {
-            _ if self.kind != Some(Kind::Number) => None,
-            Term::Fact(slot) => {
-                Some(scope.facts.float(slot)).filter(|it| it.is_finite()).and_then(|it| index.axis.class_of_float(it))
-            }
-            _ => self.term.estimate(scope).and_then(|estimate| index.axis.class_near(estimate)),
-        };
-        index.passing(by_floats.or_else(|| index.axis.class_of(&self.value(scope).ok()?))?)
+    fn class_at_a_glance(&self, axis: &Axis, facts: &dyn Facts) -> Option<usize> {
+        match self.term {
+            Term::Fact(slot) => match (facts.glance(slot), self.admission) {
+                (Glance::Float(float), _) => axis.class_of_float(float),
+                (Glance::Text(text), Admission::Anything) => axis.class_of_named_text(text),
+                (Glance::Flag(flag), Admission::Anything) => Some(axis.class_of_flag(flag)),
+                _ => None,
+            },
+            _ if self.kind == Some(Kind::Number) => axis.class_near(self.term.estimate(facts)?),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn class(&self, axis: &Axis, scope: &Scope) -> Option<usize> {
+        axis.class_of(&self.value(scope).ok()?)
     }
 }
 
@@ -144,18 +150,23 @@ pub(super) struct Grid {
 impl Grid {
     #[inline]
     pub fn select(&self, scope: &Scope) -> Result<Hits, Failure> {
-        let mut sets = SmallVec::<[Set; 16]>::new();
+        // Read once, so that the compiler can see which `Facts` it is, and inline them.
+        let facts = scope.facts;
+        let mut sets = SmallVec::<[Subtree; 16]>::new();
         for (column, index) in self.columns.iter().zip(&self.index.columns) {
-            match column.passing(index, scope) {
+            let class = column.class_at_a_glance(&index.axis, facts).or_else(|| column.class(&index.axis, scope));
+            match class.and_then(|class| index.passing(class)) {
                 Some(Passing { set, is_sure: true }) if !self.reads_names => sets.push(set),
                 _ => return self.select_among(&self.inputs(scope)?, scope),
             }
         }
         let mut hits = Hits::new();
-        self.candidates(&sets, &mut |rule| {
+        for rule in self.candidates(&sets) {
             hits.push(rule);
-            !matches!(self.policy, Policy::First | Policy::Ranked)
-        });
+            if matches!(self.policy, Policy::First | Policy::Ranked) {
+                break;
+            }
+        }
         self.settle(hits)
     }
 
@@ -180,34 +191,38 @@ impl Grid {
         }
         let wants_one = self.policy == Policy::First || self.policy == Policy::Ranked && is_sure;
         let (mut hits, mut failed) = (Hits::new(), None::<(usize, usize, Fault)>);
-        self.candidates(&sets, &mut |rule| match self.obstacle(rule, inputs, scope) {
-            None => {
-                hits.push(rule);
-                !wants_one
-            }
-            Some((cell, Some(fault))) if self.logic == Logic::Strict => {
-                if failed.is_none_or(|(earliest, ..)| rule < earliest) {
-                    failed = Some((rule, cell, fault));
+        for rule in self.candidates(&sets) {
+            match self.obstacle(rule, inputs, scope) {
+                None => {
+                    hits.push(rule);
+                    if wants_one {
+                        break;
+                    }
                 }
-                // Ranked rules do not come in the order of the file, whose first fault is the one to report.
-                self.policy == Policy::Ranked
+                Some((cell, Some(fault))) if self.logic == Logic::Strict => {
+                    if failed.is_none_or(|(earliest, ..)| rule < earliest) {
+                        failed = Some((rule, cell, fault));
+                    }
+                    // Ranked rules do not come in the order of the file, whose first fault is the one to report.
+                    if self.policy != Policy::Ranked {
+                        break;
+                    }
+                }
+                Some(_) => {}
             }
-            Some(_) => true,
-        });
+        }
         if self.policy == Policy::Ranked {
             hits.truncate(1);
         }
         failed.map_or_else(|| self.settle(hits), |(rule, cell, fault)| Err(Failure::Cell { rule, cell, fault }))
     }
 
-    /// Visits the rules that are in all of `sets`, best first, for as long as `visit` says true.
+    /// The rules that are in all of `sets`, best first.
     #[inline]
-    fn candidates(&self, sets: &[Set], visit: &mut impl FnMut(usize) -> bool) {
+    fn candidates<'a>(&'a self, sets: &'a [Subtree]) -> impl Iterator<Item = usize> {
         let sets = if sets.is_empty() { std::slice::from_ref(&self.index.all) } else { sets };
-        self.index.sets.intersect(sets, &mut |position| match self.ranked.get(position) {
-            Some(&rule) if visit(rule) => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
-        });
+        let ranked = if self.policy == Policy::Ranked { self.ranked.as_slice() } else { &[] };
+        self.index.sets.intersection(sets).map(|position| ranked.get(position).copied().unwrap_or(position))
     }
 
     #[inline]

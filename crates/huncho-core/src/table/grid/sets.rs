@@ -4,14 +4,25 @@
 //! take memory in the square of the rules. Here a set is a shallow tree of 64-bit words, and a changed set copies only
 //! the way to the changed word. Each branch knows which of its children are empty, so an intersection skips them.
 
-use std::ops::ControlFlow;
-
 const FAN_BITS: u32 = 4;
 const FAN: usize = 1 << FAN_BITS;
+/// Enough for 2^30 members.
+const MOST_LEVELS: usize = 7;
 
 /// A set in a [`Sets`]. The default is the empty one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Set(u32);
+
+/// A finished set, by the lowest node that holds all its members. Where they lie close together, as those of one
+/// range or name mostly do, an intersection then reads no branch, and so waits for less memory.
+#[derive(Debug, Clone, Copy)]
+// Without padding, it and a flag take eight bytes.
+#[repr(Rust, packed)]
+pub struct Subtree {
+    node: Set,
+    first_word: u16,
+    height: u8,
+}
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Branch {
@@ -65,51 +76,89 @@ impl Sets {
         self.words.get(set.0 as usize).copied().unwrap_or_default()
     }
 
-    /// The part of `set` at `height` that holds the word numbered `word`.
+    /// `set`, for intersections.
+    pub fn subtree(&self, set: Set) -> Subtree {
+        let mut tree = Subtree { node: set, first_word: 0, height: self.height as u8 };
+        while let Some(lower) = self.only_child(tree) {
+            tree = lower;
+        }
+        tree
+    }
+
+    fn only_child(&self, tree: Subtree) -> Option<Subtree> {
+        let height = tree.height.checked_sub(1)?;
+        let branch = self.branches.get(tree.node.0 as usize).filter(|branch| branch.occupied.count_ones() < 2)?;
+        let position = branch.occupied.trailing_zeros() as usize % FAN;
+        let first_word = usize::from(tree.first_word) | position << (u32::from(height) * FAN_BITS);
+        Some(Subtree { node: *branch.children.get(position)?, first_word: first_word.try_into().ok()?, height })
+    }
+
+    /// A bit for each member, or each child, of the part of `tree` at `height` that holds the word numbered `word`.
     #[inline]
-    fn descend(&self, mut set: Set, height: u32, word: usize) -> Set {
-        for level in (height..self.height).rev() {
+    fn occupied(&self, tree: Subtree, height: u32, word: usize) -> u64 {
+        let top = u32::from(tree.height);
+        if (word ^ usize::from(tree.first_word)) >> (top * FAN_BITS) != 0 {
+            return 0;
+        }
+        let mut node = tree.node;
+        for level in (height..top).rev() {
             let position = word >> (level * FAN_BITS) & (FAN - 1);
-            set =
-                self.branches.get(set.0 as usize).and_then(|it| it.children.get(position)).copied().unwrap_or_default();
+            let branch = self.branches.get(node.0 as usize);
+            node = branch.and_then(|it| it.children.get(position)).copied().unwrap_or_default();
         }
-        set
+        match height {
+            0 => self.word(node),
+            _ => self.branches.get(node.0 as usize).map_or(0, |branch| branch.occupied.into()),
+        }
     }
 
-    /// Visits, in order, the members that all of `sets` have. There must be at least one set.
+    /// The members that all of `trees` have, in order. There must be at least one.
     #[inline]
-    pub fn intersect(&self, sets: &[Set], visit: &mut dyn FnMut(usize) -> ControlFlow<()>) {
-        let _ = self.intersect_at(self.height, 0, sets, visit);
+    pub fn intersection<'a>(&'a self, trees: &'a [Subtree]) -> Intersection<'a> {
+        let lowest = trees.iter().min_by_key(|tree| tree.height);
+        let (top, word) = lowest.map_or((0, 0), |tree| (tree.height.into(), tree.first_word.into()));
+        // It starts in an imaginary branch, whose only child is the lowest tree.
+        let unvisited = 1 << (word >> (top * FAN_BITS) & (FAN - 1));
+        Intersection { sets: self, trees, top, height: top + 1, word, unvisited, above: [0; MOST_LEVELS] }
     }
+}
+
+/// A walk down several trees at once.
+pub struct Intersection<'a> {
+    sets: &'a Sets,
+    trees: &'a [Subtree],
+    top: u32,
+    height: u32,
+    word: usize,
+    /// What is left to visit at this height, and at each that the walk has come down from.
+    unvisited: u64,
+    above: [u16; MOST_LEVELS],
+}
+
+impl Iterator for Intersection<'_> {
+    type Item = usize;
 
     #[inline]
-    fn intersect_at(
-        &self,
-        height: u32,
-        word: usize,
-        sets: &[Set],
-        visit: &mut dyn FnMut(usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut common = u64::MAX;
-        for &set in sets {
-            let part = self.descend(set, height, word);
-            common &= match height {
-                0 => self.word(part),
-                _ => self.branches.get(part.0 as usize).map_or(0, |branch| branch.occupied.into()),
-            };
-            if common == 0 {
-                break;
+    fn next(&mut self) -> Option<usize> {
+        loop {
+            while self.unvisited == 0 {
+                self.unvisited = (*self.above.get(self.height as usize).filter(|_| self.height < self.top)?).into();
+                self.height += 1;
+            }
+            let position = self.unvisited.trailing_zeros() as usize;
+            self.unvisited &= self.unvisited - 1;
+            let Some(below) = self.height.checked_sub(1) else { return Some(self.word * 64 + position) };
+            *self.above.get_mut(below as usize)? = self.unvisited as u16;
+            let shift = below * FAN_BITS;
+            (self.height, self.word) = (below, (self.word >> shift & !(FAN - 1) | position) << shift);
+            self.unvisited = u64::MAX;
+            for &tree in self.trees {
+                self.unvisited &= self.sets.occupied(tree, below, self.word);
+                if self.unvisited == 0 {
+                    break;
+                }
             }
         }
-        while common != 0 {
-            let position = common.trailing_zeros() as usize;
-            common &= common - 1;
-            match height {
-                0 => visit(word * 64 + position)?,
-                _ => self.intersect_at(height - 1, word | position << ((height - 1) * FAN_BITS), sets, visit)?,
-            }
-        }
-        ControlFlow::Continue(())
     }
 }
 
