@@ -42,20 +42,23 @@ impl TableCore {
 
     /// The winning rule from 1, 0 for the default, or -1 for an error, which [`raise`](Self::raise) then throws.
     pub fn select(&self, byte_count: usize) -> i32 {
-        self.selected(byte_count).map_or(-1, |rule| rule.map_or(0, |position| position as i32 + 1))
+        let selected = self.with_facts(byte_count, |facts| huncho_hot::select_rule(&self.0, facts));
+        selected.map_or(-1, |rule| rule.map_or(0, |position| position as i32 + 1))
     }
 
     /// Throws the error of the facts in the slots, or that of a reserved key.
     pub fn raise(&self, byte_count: usize, reserved_key: Option<String>) -> Fallible<()> {
-        Ok(reserved_key
-            .map_or_else(|| self.selected(byte_count).map(drop), |key| Err(self.0.reserved_key_error(&key)))?)
+        Ok(match reserved_key {
+            Some(key) => Err(self.0.reserved_key_error(&key)),
+            None => self.with_facts(byte_count, |facts| self.0.select(facts).map(drop)),
+        }?)
     }
 
     /// Explains the facts in the slots, unless the context has a reserved key.
     pub fn explain(&self, byte_count: usize, reserved_key: Option<String>) -> Fallible<Ts<TableExplanation>> {
         Ok(to_js_as_json(&match reserved_key {
             Some(key) => TableExplanation::refused(&self.0.reserved_key_error(&key)),
-            None => with_facts(self.0.definition().facts.len(), byte_count, |facts| self.0.explain_facts(facts)),
+            None => self.with_facts(byte_count, |facts| self.0.explain_facts(facts)),
         })?)
     }
 
@@ -70,8 +73,8 @@ impl TableCore {
     }
 
     #[inline(always)]
-    fn selected(&self, byte_count: usize) -> Result<Option<usize>> {
-        with_facts(self.0.definition().facts.len(), byte_count, |facts| huncho_hot::select_rule(&self.0, facts))
+    fn with_facts<T>(&self, byte_count: usize, read: impl FnOnce(&PackedFacts) -> T) -> T {
+        with_facts(self.0.definition().facts.len(), byte_count, read)
     }
 }
 
