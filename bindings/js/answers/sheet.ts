@@ -10,8 +10,8 @@ import { movingAnswer, typedAnswer } from "./typed.js";
 
 type RawAnswers = Readonly<Record<string, RawAnswer>>;
 
-/** The engine forgets the shapes of objects that are all gone, and with them the fast code of the selectors. */
-const keptAlive: { answers?: object } = {};
+/** The engine forgets shapes and functions that are all gone, and with them the fast code that used them. */
+const keptAlive: { answersAt?: object } = {};
 
 export function outlineOf(id: string, question: unknown): QuestionOutline {
   if (!isObject(question)) {
@@ -98,11 +98,12 @@ export class Sheet {
   /** Typed answers for each row that `row` is moved to. The answers inside are reused, so they hold until the next call. */
   movingAnswers(row: RowView): (at: number) => Record<string, unknown> {
     const answers = Object.fromEntries(this.fields.map((field) => [field.id, movingAnswer(field, row)]));
-    keptAlive.answers = answers;
-    return (at) => {
+    const answersAt = (at: number): Record<string, unknown> => {
       row.at = at;
       // A new object each time, in case a selector caches by it.
       return { ...answers };
     };
+    keptAlive.answersAt = answersAt;
+    return answersAt;
   }
 }

@@ -1,8 +1,8 @@
 // Takes what really happened, in whichever form it comes, to the core's join.
 import { AnswerError, ConfigError } from "../errors.js";
-import { Frame, pushBytes } from "../journal/frame.js";
+import { Frame, pushFile } from "../journal/frame.js";
 import { warnOfSkipped } from "../journal/objects.js";
-import { isMissing, readInPieces } from "../journal/pieces.js";
+import { isMissing } from "../journal/pieces.js";
 import type { JournalRecord } from "../journal/types.js";
 import type { Records } from "../replay/run.js";
 import { described, isObject } from "../values.js";
@@ -40,7 +40,7 @@ async function readStore(set: wasm.LabelSet, store: Pick<Labels, "read">): Promi
   if (!source) return addLabels(set, await store.read());
   const reader = new wasm.LabelReader(source.file);
   try {
-    await readInPieces(source.file, (piece) => pushBytes(reader, piece));
+    await pushFile(reader, source.file);
     for (const skipped of reader.finish(set)) (source.onSkip ?? warnOfSkipped)(skipped);
   } catch (error) {
     if (!isMissing(error)) throw error;

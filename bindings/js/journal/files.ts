@@ -1,9 +1,9 @@
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
 import { appendJson } from "./append.js";
-import { Frame, newReader, pushBytes, type Reread } from "./frame.js";
+import { Frame, newReader, pushFile, type Reread } from "./frame.js";
 import { readObjects } from "./objects.js";
-import { absolute, isMissing, type Path, readInPieces } from "./pieces.js";
+import { absolute, isMissing, type Path } from "./pieces.js";
 import type { FrameOptions, Journal, JournalOptions, JournalRecord, ReadOptions } from "./types.js";
 
 const READ_AHEAD_BYTES = 64 << 10;
@@ -61,7 +61,7 @@ export async function openJournal(paths: Path | readonly Path[], options: FrameO
   try {
     for (const file of files) {
       reader.start(file);
-      await readInPieces(file, (piece) => pushBytes(reader, piece));
+      await pushFile(reader, file);
       reader.end();
     }
     return new Frame(reader, rereadFrom(files));

@@ -3,10 +3,8 @@ import type { RecordSpan } from "../generated/huncho.js";
 import { countOrZero, described } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { byteSlots } from "../wasm/slots.js";
+import { PIECE_BYTES, readInPieces } from "./pieces.js";
 import type { FrameOptions, JournalRecord, Skipped } from "./types.js";
-
-/** Small enough that a piece is still in the processor's cache when it is scanned. */
-const SLOT_BYTES = 1 << 18;
 
 const decoder = new TextDecoder();
 
@@ -21,14 +19,23 @@ export function bytesOf(source: string | ArrayBufferView | ArrayBuffer, caller: 
   throw new ConfigError(`${caller}: got ${described(source)}; give the file's text or bytes`);
 }
 
+/** Reads the first `length` byte slots. */
+interface SlotReader {
+  push(length: number): void;
+}
+
 /** @internal */
-export function pushBytes(reader: { push(length: number): void }, bytes: Uint8Array): void {
-  for (let start = 0; start < bytes.length; start += SLOT_BYTES) {
-    const piece = bytes.subarray(start, start + SLOT_BYTES);
+export function pushBytes(reader: SlotReader, bytes: Uint8Array): void {
+  for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+    const piece = bytes.subarray(start, start + PIECE_BYTES);
     byteSlots(piece.length).set(piece);
     reader.push(piece.length);
   }
 }
+
+/** @internal A piece that was read straight into the slots is then copied onto itself, which costs nothing. */
+export const pushFile = (reader: SlotReader, path: string): Promise<void> =>
+  readInPieces(path, (piece) => pushBytes(reader, piece), byteSlots);
 
 /** @internal */
 export function newReader({ shard }: FrameOptions): wasm.JournalReader {

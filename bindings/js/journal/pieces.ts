@@ -3,7 +3,10 @@ import { ConfigError } from "../errors.js";
 import { described } from "../values.js";
 import { flush } from "./append.js";
 
-const PIECE_BYTES = 1 << 20;
+/** Small enough that a piece is still in the processor's cache when it is scanned. */
+export const PIECE_BYTES = 1 << 18;
+/** Reading on another thread costs a copy and a wait, so only one piece in this many is. That lets other work run. */
+const PIECES_A_TURN = 16;
 
 export type Path = string | URL;
 
@@ -17,37 +20,38 @@ export function absolute(path: Path): string {
 export const isMissing = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === "ENOENT";
 
 /**
- * Gives `take` the file as it is at the call, a piece at a time, while the next piece is being read.
- * A piece holds only until `take` returns.
+ * Gives `take` the file as it is at the call, a piece at a time. A piece holds only until `take` returns.
+ * Most pieces are read straight into what `space` gives, which need only hold as long.
  * @internal
  */
-export async function readInPieces(path: string, take: (piece: Buffer) => void): Promise<void> {
+export async function readInPieces(
+  path: string,
+  take: (piece: Buffer) => void,
+  space?: (bytes: number) => Uint8Array,
+): Promise<void> {
   const fs = builtin("node:fs");
   flush(path);
   const fd = fs.openSync(path, "r");
-  let reading: Promise<Buffer> | undefined;
   try {
     const stats = fs.fstatSync(fd);
     if (stats.isDirectory()) throw new ConfigError(`${path} is a folder; name the files in it`);
-    let left = stats.isFile() ? stats.size : Number.POSITIVE_INFINITY;
-    const read = (buffer: Buffer): Promise<Buffer> =>
-      new Promise((resolve, reject) => {
-        fs.read(fd, buffer, 0, Math.min(left, buffer.length), null, (error, length) =>
-          error ? reject(error) : resolve(buffer.subarray(0, length)),
-        );
-      });
-    let [current, spare] = [0, 1].map(() => Buffer.allocUnsafeSlow(Math.min(left + 1, PIECE_BYTES))) as [
-      Buffer,
-      Buffer,
-    ];
-    for (let piece = await read(current); piece.length > 0; piece = await reading) {
-      left -= piece.length;
-      [current, spare] = [spare, current];
-      reading = read(current);
-      take(piece);
+    const isFile = stats.isFile();
+    let left = isFile ? stats.size : Number.POSITIVE_INFINITY;
+    const own = Buffer.allocUnsafeSlow(Math.min(left, PIECE_BYTES));
+    for (let count = 1; left > 0; count++) {
+      const most = Math.min(left, PIECE_BYTES);
+      const waits = !isFile || count % PIECES_A_TURN === 0;
+      const into = waits || !space ? own : space(most);
+      const length = waits
+        ? await new Promise<number>((resolve, reject) => {
+            fs.read(fd, into, 0, most, null, (error, length) => (error ? reject(error) : resolve(length)));
+          })
+        : fs.readSync(fd, into, 0, most, null);
+      if (length === 0) break;
+      left -= length;
+      take(Buffer.from(into.buffer, into.byteOffset, length));
     }
   } finally {
-    await reading?.catch(() => undefined);
     fs.closeSync(fd);
   }
 }

@@ -79,7 +79,7 @@ impl Words {
 
     #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<u32> {
-        self.ids.find(hash(text), |&id| same(self.get(id), text)).copied()
+        self.ids.iter_hash(hash(text)).copied().find(|&id| same(self.get(id), text))
     }
 
     #[inline]
