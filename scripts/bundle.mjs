@@ -39,6 +39,9 @@ await build({
   entryPoints: [...entries, { in: "cli/main.ts", out: "huncho" }],
   platform: "neutral",
   splitting: true,
+  // Node reads all of it at start-up. Names stay, for stack traces, and lines stay short, as an uncaught error prints one.
+  minifyWhitespace: true,
+  lineLimit: 120,
   packages: "external",
   external: ["#wasm-module"],
   define: { PACKAGE_VERSION: JSON.stringify(version) },

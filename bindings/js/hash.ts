@@ -3,6 +3,7 @@ import { raw } from "./wasm/index.js";
 import { byteSlots } from "./wasm/slots.js";
 
 const MAX_DEPTH = 1000;
+const FEW_KEYS = 12;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -11,6 +12,19 @@ const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
 
 /** A call to `JSON.stringify` for each string would be a third of the cost of a decision. */
 const quoted = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+
+/** `sort` takes longer to start than it takes to put a few keys in their places one by one. */
+function sortedKeys(object: object): string[] {
+  const keys = Object.keys(object);
+  if (keys.length > FEW_KEYS) return keys.sort();
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] as string;
+    let at = next;
+    for (; at > 0 && (keys[at - 1] as string) > key; at--) keys[at] = keys[at - 1] as string;
+    keys[at] = key;
+  }
+  return keys;
+}
 
 /** Undefined for what JSON leaves out. `open` holds the objects around `input`. */
 function stringify(input: unknown, key: string | number, open: object[]): string | undefined {
@@ -28,7 +42,7 @@ function stringify(input: unknown, key: string | number, open: object[]): string
   if (Array.isArray(value)) {
     for (let i = 0; i < value.length; i++) text += `${i ? "," : ""}${stringify(value[i], i, open) ?? "null"}`;
   } else {
-    for (const name of Object.keys(value).sort()) {
+    for (const name of sortedKeys(value)) {
       const member = stringify((value as Record<string, unknown>)[name], name, open);
       if (member !== undefined) text += `${text ? "," : ""}${quoted(name)}:${member}`;
     }

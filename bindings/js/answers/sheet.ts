@@ -42,6 +42,8 @@ export class Sheet {
   readonly fields: readonly Field[];
   /** The number of cells in a row. */
   readonly width: number;
+  /** Fractions, so that a copy holds floats from the start. */
+  readonly #blankRow: readonly number[];
   #hash: string | undefined;
 
   constructor(questions: Questions) {
@@ -50,6 +52,7 @@ export class Sheet {
     const parts = wasm.layOutQuestions(this.outlines);
     this.fields = this.outlines.map((outline, index) => new Field(outline, parts.subarray(index * 3)));
     this.width = this.fields.at(-1)?.end ?? 0;
+    this.#blankRow = new Array<number>(this.width).fill(0.5);
   }
 
   get hash(): string {
@@ -73,7 +76,7 @@ export class Sheet {
   }
 
   wrap(answers: RawAnswers | undefined): Record<string, unknown> {
-    const cells = new Array<number>(this.width).fill(0.5);
+    const cells = this.#blankRow.slice();
     const row = { cells, stride: 1, at: 0 };
     this.write(answers, row);
     const slots = numberSlots(cells.length);

@@ -103,7 +103,7 @@ export const openai: Provider = /* @__PURE__ */ createOpenAI();
 /** One line of JSON. Servers read text such as `<|im_end|>` or `[INST]` as the end of a turn, so those are escaped too. */
 function quoted(state: State): string {
   const escaped = (bracket: string) => `\\u00${bracket.charCodeAt(0).toString(16)}`;
-  return JSON.stringify(state).replace(/<(?=[|｜]|\/?(?:s|think|\w+_of_turn)>)|\[(?=\/?[A-Z_]{4,}\])/g, escaped);
+  return JSON.stringify(state).replace(/<(?=[|\uFF5C]|\/?(?:s|think|\w+_of_turn)>)|\[(?=\/?[A-Z_]{4,}\])/g, escaped);
 }
 
 function idOf({ json, requestId }: Reply): string | undefined {
