@@ -175,3 +175,39 @@ fn store<T>(nodes: &mut Vec<T>, sealed: usize, set: Set, node: T) -> Set {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn an_intersection_is_that_of_plain_sets() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut found = 0;
+        // The last has words past those at which a subtree can start.
+        for count in [1, 64, 65, 1024, 1025, 20_000, 5_000_000] {
+            for _ in 0..200 {
+                let (mut sets, centre) = (Sets::new(count), random.usize(..count));
+                let mut any_set = || {
+                    let reach = [3, 40, 700, count][random.usize(..4)];
+                    let near = centre.saturating_sub(reach)..count.min(centre + reach);
+                    let members: BTreeSet<usize> =
+                        (0..random.usize(..60)).map(|_| random.usize(near.clone())).collect();
+                    let set = members.iter().fold(Set::default(), |set, &member| sets.toggle(set, member));
+                    (sets.subtree(set), members)
+                };
+                let (trees, plain): (Vec<_>, Vec<_>) = [any_set(), any_set(), any_set()].into_iter().unzip();
+                for used in 1..=3 {
+                    let expected =
+                        plain[0].iter().copied().filter(|it| plain[..used].iter().all(|set| set.contains(it)));
+                    let members: Vec<usize> = sets.intersection(&trees[..used]).collect();
+                    assert_eq!(members, expected.collect::<Vec<_>>());
+                    found += if used == 3 { members.len() } else { 0 };
+                }
+            }
+        }
+        assert!(found > 1000, "{found}");
+    }
+}
