@@ -9,6 +9,7 @@ const MOST_BATCH_UNITS = 4 << 20;
 /** How long an unfinished last line must stay as it is to count as torn, rather than as being written. */
 const TORN_AFTER_MS = 200;
 const NEWLINE = 10;
+const CLOSING_BRACE = 125;
 
 interface Batch {
   text: string;
@@ -18,18 +19,19 @@ interface Batch {
 
 const batches = new Map<string, Batch>();
 
-/** Whether the file ends in the middle of a line that nobody is writing. */
-function endsTorn(fd: number): boolean {
+/** What ends the file's last line, if that is unfinished and nobody is writing it. */
+function endOfTornLine(fd: number): string {
   const { fstatSync, readSync } = builtin("node:fs");
   const { size } = fstatSync(fd);
   const last = new Uint8Array(1);
-  if (size === 0 || readSync(fd, last, 0, 1, size - 1) === 0 || last[0] === NEWLINE) return false;
+  if (size === 0 || readSync(fd, last, 0, 1, size - 1) === 0 || last[0] === NEWLINE) return "";
   const sleeper = new Int32Array(new SharedArrayBuffer(4));
   for (let waited = 0; waited < TORN_AFTER_MS; waited++) {
     Atomics.wait(sleeper, 0, 0, 1);
-    if (fstatSync(fd).size !== size) return false;
+    if (fstatSync(fd).size !== size) return "";
   }
-  return true;
+  // The tab tells readers that an object which ends a fragment is part of it, and not a record appended to it.
+  return last[0] === CLOSING_BRACE ? "\t\n" : "\n";
 }
 
 /** The file is opened for each write, so that it can be rotated or removed at any time. */
@@ -37,7 +39,7 @@ function write(path: string, text: string): void {
   const { openSync, writeSync, closeSync } = builtin("node:fs");
   const fd = openSync(path, "a+");
   try {
-    const bytes = Buffer.from(endsTorn(fd) ? `\n${text}` : text);
+    const bytes = Buffer.from(endOfTornLine(fd) + text);
     const written = writeSync(fd, bytes);
     // The rest must not follow in a second write: another process may have appended in between.
     if (written < bytes.length)

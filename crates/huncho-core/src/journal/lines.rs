@@ -81,7 +81,7 @@ impl LinePlace {
         };
         let mut skip =
             |text: &[u8]| skipped.push(Skipped { file: self.file.clone(), line: self.line, text: shown(text) });
-        let Parts { objects, fragments } = match torn::split(line) {
+        let Parts { objects, fragments } = match torn::split(line, unfinished) {
             // A file that is one unreadable line is not a journal with a torn end, but some other file.
             Err(_) if unfinished && self.line > 1 => {
                 Parts { objects: Vec::new(), fragments: Vec::from_iter(Some(0..line.len())) }

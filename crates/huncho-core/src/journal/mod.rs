@@ -7,6 +7,7 @@ mod lines;
 mod reader;
 mod record;
 mod scanner;
+mod swallowed;
 #[cfg(test)]
 mod tests;
 mod torn;

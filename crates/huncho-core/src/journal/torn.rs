@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use crate::json::Members;
+use super::swallowed::swallowed;
 
 /// A line may be torn this many times. More is not a crash, and looking further would take quadratic time.
 const MOST_PARTS: usize = 64;
@@ -54,29 +54,6 @@ fn ends_inside_number(bytes: &[u8]) -> bool {
         && serde_json::from_slice::<IgnoredAny>(&[bytes, b"0"].concat()).is_err_and(|error| error.is_eof())
 }
 
-/// Where a record or a label starts that ends `line[range]`. A fragment cut where a value was due swallows the next one.
-fn swallowed(line: &[u8], range: Range<usize>) -> Option<usize> {
-    let bytes = line.get(range.clone()).filter(|bytes| bytes.ends_with(b"}"))?;
-    let (mut depth, mut in_string) = (0_usize, false);
-    for (at, byte) in bytes.iter().enumerate().rev() {
-        let escaped =
-            || bytes.get(..at).unwrap_or_default().iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
-        match byte {
-            b'"' if !escaped() => in_string = !in_string,
-            b'}' if !in_string => depth += 1,
-            b'{' if !in_string && depth > 1 => depth -= 1,
-            b'{' if !in_string => {
-                let object = Members::of(str::from_utf8(bytes.get(at..)?).ok()?)?;
-                let has = |keys: &[&str]| keys.iter().all(|key| object.get(key).is_some());
-                let is_entry = has(&["huncho", "key", "outcome"]) || has(&["id", "t", "truth"]);
-                return is_entry.then_some(range.start + at);
-            }
-            _ => {}
-        }
-    }
-    None
-}
-
 /// Blank space, a byte order mark (files get joined), or the zeros that a power cut can leave.
 fn skip_padding(line: &[u8], mut at: usize) -> usize {
     loop {
@@ -88,8 +65,8 @@ fn skip_padding(line: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// Splits `line`, which has no newline, into whole objects and fragments.
-pub(super) fn split(line: &[u8]) -> Result<Parts, Malformed> {
+/// Splits `line` into whole objects and fragments. It comes without its newline, and if `unfinished` it had none.
+pub(super) fn split(line: &[u8], unfinished: bool) -> Result<Parts, Malformed> {
     let content_end = |end: usize| {
         let content =
             line.get(..end).unwrap_or_default().iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r' | 0));
@@ -116,7 +93,9 @@ pub(super) fn split(line: &[u8]) -> Result<Parts, Malformed> {
             }
         };
         let stop = content_end(next);
-        let rescued = swallowed(line, start..stop);
+        // What a writer appends ends with a newline. A tab before that is how a later one closes a torn line.
+        let was_appended = !unfinished && next == end && line.get(end) != Some(&b'\t');
+        let rescued = line.get(start..stop).filter(|_| was_appended).and_then(swallowed).map(|at| start + at);
         parts.fragments.push(start..rescued.unwrap_or(stop));
         parts.objects.extend(rescued.map(|at| at..stop));
         start = next;
