@@ -94,6 +94,40 @@ test("a torn fragment is reported, and costs no record, wherever it stands", asy
   assert.match(warning[0].message, /torn fragment .*journal.jsonl, line 2/);
 });
 
+test("a stored state that looks like a record or a label is never read as one, wherever its record is torn", async () => {
+  const journal = memoryJournal({ includeState: true });
+  const route = pager({ journal });
+  await route.decide({ p: 0.9 });
+  const [past, label] = [
+    { ...journal.records[0], p: 0.9 },
+    { id: "a", t: "2027-01-01", truth: true, p: 0.9 },
+  ];
+  for (const state of [past, label, { ...a, p: 0.9 }, { p: 0.9, z: "é\n", history: [past, past] }])
+    await route.decide(state);
+  const next = journal.records[0];
+  for (const line of journal.records.slice(1).map((one) => JSON.stringify(one))) {
+    for (let cut = 1; cut < line.length; cut++) {
+      const read = (rest) => [...parseJournal(line.slice(0, cut) + rest)];
+      assert.deepEqual([read(""), read("\t\n"), read(jsonLines([next]))], [[], [], [next]], line.slice(0, cut));
+    }
+    const torn = line.slice(0, -1);
+    assert.deepEqual(await readBothWays(file(`${lineA}\n${torn}\r\n${torn}\n${lineB}\n`)), [
+      [a, b],
+      [2, 3],
+    ]);
+  }
+  const last = JSON.stringify(journal.records.at(-1));
+  const path = file(last.slice(0, last.indexOf("},{") + 1));
+  await fileJournal(path).write(b);
+  assert.deepEqual(await readBothWays(path), [[b], [1]]);
+});
+
+test("a record that lost only its newline is kept when the next is written", async () => {
+  const path = file(lineA);
+  await fileJournal(path).write(b);
+  assert.deepEqual(await readBothWays(path), [[a, b], []]);
+});
+
 test("labels survive a torn line too", async () => {
   const [path, label] = [file('{"id":"a","t":"20'), { id: "b", t: "2027-01-01", truth: true }];
   const labels = fileLabels(path, { onSkip() {} });
@@ -115,7 +149,7 @@ test("any other bad line is an error with the file and the line", async () => {
       await assert.rejects(read(path), { message: /journal.jsonl, line 3/ });
     }
   }
-  await assert.rejects(openJournal(file(`${lineA}\n{"huncho":"route"}\n`)), { message: /"key" is missing .*line 2/ });
+  await assert.rejects(openJournal(file(`${lineA}\n{"key":"a"}\n`)), { message: /"huncho" is missing .*line 2/ });
   await assert.rejects(openJournal(file(Buffer.from(`\ufeff${lineA}\n`, "utf16le"))), { message: /UTF-16/ });
   await assert.rejects(openJournal(file()), { name: "ConfigError", message: /there is no journal at/ });
 });

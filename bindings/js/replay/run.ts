@@ -107,6 +107,7 @@ export class Run {
     const place = (index: number): string => `records[${index}]`;
     for (let next = 0; next < records.length; ) {
       const count = this.#write(records, next, entries, outcomes);
+      if (count === 0) return;
       const valid = this.feed.takeEntries(entries.subarray(0, count * ENTRY_FIELDS), this.#cells);
       this.#foldBatch(valid, fold, place);
       if (valid < count) {
@@ -117,11 +118,14 @@ export class Run {
           throw located(error, place(index));
         }
       }
-      next = count < this.#capacity ? records.length : (entries[(count - 1) * ENTRY_FIELDS] as number) + 1;
+      next = (entries[(count - 1) * ENTRY_FIELDS] as number) + 1;
     }
   }
 
-  /** Fills a batch with this huncho's records from `start` on, and gives how many. */
+  /**
+   * Fills a batch with this huncho's records from `start` on, and gives how many.
+   * A bad record is an error only once those before it have been folded, as they may fail first.
+   */
   #write(
     records: readonly JournalRecord[],
     start: number,
@@ -136,14 +140,13 @@ export class Run {
     let count = 0;
     for (let index = start; index < records.length && count < this.#capacity; index++) {
       const record = records[index];
-      if (record?.huncho !== name) {
-        if (typeof record?.huncho === "string") continue;
-        throw badRecord(index, "huncho");
+      if (record?.huncho !== name && typeof record?.huncho === "string") continue;
+      const key = typeof record?.key === "number" ? String(record.key) : record?.key;
+      if (record?.huncho !== name || typeof key !== "string" || typeof record.outcome !== "string") {
+        if (count > 0) break;
+        throw badRecord(index, record?.huncho !== name ? "huncho" : typeof key !== "string" ? "key" : "outcome");
       }
       const { outcome, previous, questionsHash } = record;
-      const key = typeof record.key === "number" ? String(record.key) : record.key;
-      if (typeof key !== "string") throw badRecord(index, "key");
-      if (typeof outcome !== "string") throw badRecord(index, "outcome");
       const at = count * ENTRY_FIELDS;
       entries[at] = index;
       entries[at + 1] = keys.get(key) ?? keys.set(key, keys.size).size - 1;
@@ -197,6 +200,6 @@ function callFunctions(
 
 function badRecord(index: number, field: string): SyntaxError {
   return new SyntaxError(
-    `bad record: "${field}" is not a string (records[${index}]); a record has huncho, key and outcome`,
+    `bad record: "${field}" is missing or not a string (records[${index}]); a record has huncho, key and outcome`,
   );
 }

@@ -107,10 +107,31 @@ impl<'a> Token<'a> {
         }
     }
 
-    /// The text of a string, or the source of anything else.
+    /// The text of a string, or of a number as JavaScript prints it, so that `7.0`, `7` and `"7"` are one key.
     #[inline(always)]
-    pub fn text_or_source(self) -> Cow<'a, [u8]> {
-        self.text().unwrap_or(self.source.into())
+    pub fn key(self) -> Option<Cow<'a, [u8]>> {
+        self.text().or_else(|| self.printed_number())
+    }
+
+    fn printed_number(self) -> Option<Cow<'a, [u8]>> {
+        if (1..16).contains(&self.source.len()) && self.source.iter().all(u8::is_ascii_digit) {
+            return Some(self.source.into());
+        }
+        let number: f64 = fast_float2::parse(self.source).ok()?;
+        let (sign, size) = (if number < 0.0 { "-" } else { "" }, number.abs());
+        let printed = if size == 0.0 || (1e-6..1e21).contains(&size) {
+            format!("{sign}{size}")
+        } else if size.is_infinite() {
+            format!("{sign}Infinity")
+        } else {
+            // Out here, Rust's debug form has an exponent too, but never a plus before it.
+            let mut printed = format!("{number:?}");
+            if let Some(e) = printed.find('e').filter(|_| size > 1.0) {
+                printed.insert(e + 1, '+');
+            }
+            printed
+        };
+        Some(printed.into_bytes().into())
     }
 
     fn unescaped(self) -> Option<Cow<'a, [u8]>> {

@@ -1,7 +1,7 @@
 //! The plain way to find what replay needs in a record.
 
 use crate::answers::{Shape, Source};
-use crate::json::{Members, Token};
+use crate::json::Members;
 use crate::{Error, ErrorKind, Result};
 
 /// The fields of a record that a frame keeps. `T` names a value in the record's text.
@@ -31,6 +31,12 @@ impl<T> Fields<T> {
     }
 }
 
+/// The error for a record in which `field` is unusable.
+pub(super) fn bad_record(field: &str) -> Error {
+    Error::new(ErrorKind::Syntax, "bad-record", format!("bad record: {field:?} is missing or not a string"))
+        .help("a record has huncho, key and outcome; repair or remove this one")
+}
+
 /// A record, as the source text of each value. That of an absent one is empty.
 pub(super) struct Parsed<'a> {
     pub fields: Fields<&'a str>,
@@ -42,13 +48,8 @@ impl<'a> Parsed<'a> {
     pub fn new(object: &'a str) -> Result<Self> {
         let members = Members::of(object).unwrap_or_default();
         let get = |key| members.get(key).unwrap_or_default();
-        // huncho writes a key that was passed as a number as it is.
-        let is_usable =
-            |name, value: &str| value.starts_with('"') || (name == "key" && !Token::from(value).number().is_nan());
-        if let Some(name) = ["huncho", "key", "outcome"].into_iter().find(|&name| !is_usable(name, get(name))) {
-            let found = if get(name).is_empty() { "missing" } else { "not a string" };
-            return Err(Error::new(ErrorKind::Syntax, "bad-record", format!("bad record: {name:?} is {found}"))
-                .help("a record has huncho, key and outcome; repair or remove this one"));
+        if !get("huncho").starts_with('"') {
+            return Err(bad_record("huncho"));
         }
         let (shape, sources) = Shape::of(get("answers"));
         let fields = Fields {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use wide::u64x2;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::fields::{Fields, Parsed};
+use super::fields::{Fields, Parsed, bad_record};
 use super::lines::{LinePlace, Position, Skipped};
 use crate::answers::{Layout, Plan, Shape, Source};
 use crate::json::Token;
@@ -114,6 +114,8 @@ pub struct Frame {
     pub(crate) shapes: IndexSet<Shape, RandomState>,
     shapes_size: usize,
     counts: Vec<usize>,
+    /// For each huncho, its first record without a key or an outcome, or `NO_WORD`. Only its own replay fails there.
+    first_broken: Vec<u32>,
     /// Each file's first row and name.
     pub(super) sources: Vec<(usize, Option<String>)>,
     pub(super) skipped: Vec<Skipped>,
@@ -192,6 +194,17 @@ impl Frame {
         Some((row, block.numbers.get(row.numbers as usize..end)?, origin))
     }
 
+    /// How many records come before the first of `huncho` that has no key or no outcome.
+    pub(crate) fn sound_length(&self, huncho: u32) -> usize {
+        self.first_broken.get(huncho as usize).map_or(usize::MAX, |&first| first as usize).min(self.len())
+    }
+
+    /// Refuses the record at `index`, if there is one, which is where the sound ones end.
+    pub(crate) fn refuse_broken(&self, index: usize) -> Result<()> {
+        let Some((row, ..)) = self.entry(index) else { return Ok(()) };
+        Err(self.locate(index, bad_record(if row.key == NO_WORD { "key" } else { "outcome" })))
+    }
+
     /// What is wrong with the answers of the record at `index`, found the plain way.
     pub(crate) fn answer_fault(&self, index: usize, layout: &Layout) -> Error {
         let record =
@@ -203,6 +216,7 @@ impl Frame {
     /// Drops the records and keeps the words, so that a stream's memory grows with its keys only.
     pub(super) fn forget_records(&mut self) {
         self.shelf = Shelf::default();
+        self.first_broken.clear();
         self.blocks.truncate(1);
         for block in &mut self.blocks {
             block.rows.clear();
@@ -240,8 +254,8 @@ impl Frame {
         let Some(block) = self.blocks.last_mut() else { return };
         let Row { huncho, questions_hash, .. } = self.last;
         self.last = Row {
-            huncho: self.hunchos.intern_after(huncho, &fields.huncho.text_or_source()),
-            key: self.keys.intern(&fields.key.text_or_source()),
+            huncho: self.hunchos.intern_after(huncho, &fields.huncho.text().unwrap_or_default()),
+            key: fields.key.key().map_or(NO_WORD, |key| self.keys.intern(&key)),
             questions_hash: fields
                 .questions_hash
                 .text()
@@ -259,6 +273,18 @@ impl Frame {
         match self.counts.get_mut(self.last.huncho as usize) {
             Some(count) => *count += 1,
             None => self.counts.push(1),
+        }
+        if self.last.key == NO_WORD || self.last.outcome == NO_WORD {
+            self.note_broken();
+        }
+    }
+
+    #[cold]
+    fn note_broken(&mut self) {
+        let index = self.len() as u32 - 1;
+        self.first_broken.resize(self.counts.len(), NO_WORD);
+        if let Some(first) = self.first_broken.get_mut(self.last.huncho as usize) {
+            *first = index.min(*first);
         }
     }
 

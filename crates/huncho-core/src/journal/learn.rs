@@ -46,6 +46,8 @@ enum Part {
     Answer,
     /// An object or array of scalars.
     Flat,
+    /// As `Flat`, but each item of an array is read, and so has a place of its own.
+    Probabilities,
     Other,
 }
 
@@ -59,9 +61,10 @@ impl<'a> Stops<'a> {
     /// None if an object repeats a key.
     fn visit(&mut self, value: &'a str, path: u64, part: Part, counted: bool) -> Option<()> {
         let scan = match (value.as_bytes().first()?, part) {
-            (b'{', Part::Other) | (b'[', Part::Record | Part::Answers | Part::Answer | Part::Other) => Scan::Nested,
-            (b'{', _) => return self.visit_members(value, path, part),
-            (b'[', Part::Flat) => {
+            // This scan takes an object for an array, so it is only for places where neither is read.
+            (b'{' | b'[', Part::Other) => Scan::Nested,
+            (b'{', _) | (b'[', Part::Probabilities) => return self.visit_members(value, path, part),
+            (b'[', _) => {
                 let path = self.count(path, b"[");
                 let items: Vec<&RawValue> = serde_json::from_str(value).ok()?;
                 return items.into_iter().try_for_each(|item| self.visit(item.get(), path, Part::Other, false));
@@ -80,8 +83,8 @@ impl<'a> Stops<'a> {
     }
 
     fn visit_members(&mut self, object: &'a str, path: u64, part: Part) -> Option<()> {
-        let path = self.count(path, b"{");
-        let members = Members::of(object)?;
+        let path = self.count(path, object.as_bytes().get(..1)?);
+        let members = Members::of(object).or_else(|| Members::of_items(object))?;
         for (key, value) in &members.0 {
             let path = xxh3_64_with_seed(key, path);
             match (part, &**key) {
@@ -89,9 +92,10 @@ impl<'a> Stops<'a> {
                 (Part::Answer, b"type") => drop(self.count(path, value.as_bytes())),
                 (Part::Record, b"answers") => self.visit(value, path, Part::Answers, true)?,
                 (Part::Answers, _) => self.visit(value, path, Part::Answer, true)?,
-                (Part::Record, b"usage" | b"path") | (Part::Answer, b"probabilities" | b"legend") => {
+                (Part::Record, b"usage" | b"path") | (Part::Answer, b"legend") => {
                     self.visit(value, path, Part::Flat, true)?;
                 }
+                (Part::Answer, b"probabilities") => self.visit(value, path, Part::Probabilities, true)?,
                 _ => self.visit(value, path, Part::Other, true)?,
             }
         }

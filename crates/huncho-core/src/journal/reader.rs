@@ -115,7 +115,7 @@ impl Frame {
 
 #[inline]
 fn is_kept(shard: Option<Shard>, key: Token<'_>) -> bool {
-    shard.is_none_or(|shard| shard.holds(&key.text_or_source()))
+    shard.is_none_or(|shard| shard.holds(&key.key().unwrap_or_default()))
 }
 
 impl Sink for Records {

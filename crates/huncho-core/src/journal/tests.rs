@@ -40,22 +40,27 @@ fn random_line(rng: &mut Rng) -> String {
     let space = if rng.u8(..4) == 0 { " " } else { "" };
     let some = |rng: &mut Rng, members: Vec<(&'static str, String)>| {
         let members = members.into_iter().filter(|_| rng.u8(..12) > 0).collect();
-        object(rng, members, space)
+        if rng.u8(..40) == 0 { scalar(rng) } else { object(rng, members, space) }
     };
     let answer = |rng: &mut Rng| {
         let labels = vec![("a", scalar(rng)), ("b", scalar(rng))];
+        let items: Vec<_> = (0..rng.u8(..4)).map(|_| scalar(rng)).collect();
         let members = vec![
             ("type", pick(rng, &["\"noul\"", "\"choice\"", "\"choice\"", "\"score\""])),
             ("noul", scalar(rng)),
             ("choice", text(rng)),
-            ("probabilities", some(rng, labels)),
+            ("probabilities", if rng.u8(..4) == 0 { format!("[{}]", items.join(",")) } else { some(rng, labels) }),
             ("confidence", scalar(rng)),
         ];
         some(rng, members)
     };
     let answers = vec![("q", answer(rng)), ("r", answer(rng))];
-    let mut members =
-        vec![("huncho", text(rng)), ("key", text(rng)), ("outcome", text(rng)), ("answers", some(rng, answers))];
+    let mut members = vec![
+        ("huncho", text(rng)),
+        ("key", if rng.u8(..8) == 0 { scalar(rng) } else { text(rng) }),
+        ("outcome", text(rng)),
+        ("answers", some(rng, answers)),
+    ];
     for optional in ["id", "previous", "previousFrom", "questionsHash"] {
         members.extend(rng.bool().then(|| (optional, text(rng))));
     }
@@ -143,7 +148,7 @@ fn a_record_that_lost_only_its_newline_is_kept() {
 
 #[test]
 fn any_other_bad_line_is_an_error_with_its_place() {
-    for bad in ["not json", "[1]", "42", "{\"a\":1,}", "{\"a\":{\"b\":1 oops}}", "{\"huncho\":\"h\"}", "{} x"] {
+    for bad in ["not json", "[1]", "42", "{\"a\":1,}", "{\"a\":{\"b\":1 oops}}", "{\"key\":\"k\"}", "{} x"] {
         let error = Frame::parse(format!("{RECORD}\n{bad}\n{RECORD}\n")).unwrap_err();
         assert_eq!((error.kind(), error.diagnostic().location.as_ref().unwrap().line), (ErrorKind::Syntax, 2), "{bad}");
     }

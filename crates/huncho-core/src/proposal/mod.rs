@@ -60,6 +60,7 @@ pub fn propose(frame: &Frame, huncho: Option<&str>) -> Result<String> {
         if questions.is_empty() {
             continue;
         }
+        frame.refuse_broken(frame.sound_length(id))?;
         let blocks = frame.blocks.iter().flat_map(|block| block.rows.iter().map(move |row| (block, row)));
         let sample = blocks.filter(|(_, row)| row.huncho == id).step_by(count.0.div_ceil(MOST_RECORDS).max(1));
         let examples: Vec<_> = sample

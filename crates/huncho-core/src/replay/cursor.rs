@@ -63,23 +63,26 @@ impl Cursor {
         let Some(huncho) = frame.hunchos.find(self.huncho.as_bytes()) else { return Ok(()) };
         self.plans.resize(frame.shapes.len(), None);
         self.offered.update(layout, &frame.words);
+        let end = frame.sound_length(huncho);
         while let Some(block) =
-            frame.blocks.get(self.next / BLOCK_ROWS).filter(|_| batch.entries.is_empty() && self.next < frame.len())
+            frame.blocks.get(self.next / BLOCK_ROWS).filter(|_| batch.entries.is_empty() && self.next < end)
         {
-            self.select(frame, block, huncho, batch);
+            self.select(frame, block, huncho, end, batch);
             self.copy_answers(frame, block, layout, batch);
         }
-        let Some(invalid) = batch.settle(layout) else { return Ok(()) };
+        let Some(invalid) = batch.settle(layout) else {
+            return if batch.entries.is_empty() { frame.refuse_broken(end) } else { Ok(()) };
+        };
         self.next = invalid.index as usize;
         if batch.entries.is_empty() { Err(frame.answer_fault(self.next, layout)) } else { Ok(()) }
     }
 
-    /// Takes the huncho's records from the rest of `block`, as far as the batch has room.
+    /// Takes the huncho's records from the rest of `block`, up to `end` and as far as the batch has room.
     #[inline]
-    fn select(&mut self, frame: &Frame, block: &Block, huncho: u32, batch: &mut Batch) {
+    fn select(&mut self, frame: &Frame, block: &Block, huncho: u32, end: usize, batch: &mut Batch) {
         let questions_hash = frame.hashes.find(self.questions_hash.as_bytes()).unwrap_or(NO_WORD);
         let rows = block.rows.get(self.next % BLOCK_ROWS..).unwrap_or_default();
-        let rows = rows.get(..batch.capacity()).unwrap_or(rows);
+        let rows = rows.get(..batch.capacity().min(end - self.next)).unwrap_or(rows);
         batch.entries.resize(rows.len(), Entry::default());
         self.starts.resize(rows.len(), 0);
         self.shapes.resize(rows.len(), 0);

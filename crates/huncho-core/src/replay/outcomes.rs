@@ -24,7 +24,14 @@ impl Outcomes {
 
     /// The number of `outcome`, which gets one if it has none.
     pub fn number(&mut self, outcome: &[u8]) -> u32 {
-        self.names.intern(outcome)
+        // Half a surrogate pair in a file reads as U+FFFD, as it does when it comes from JavaScript.
+        let mut outcome = outcome.to_vec();
+        for at in 0..outcome.len() {
+            if let Some(half @ [0xED, 0xA0..=0xBF, _]) = outcome.get_mut(at..at + 3) {
+                half.copy_from_slice("\u{FFFD}".as_bytes());
+            }
+        }
+        self.names.intern(&outcome)
     }
 
     /// The outcome with `number`, if there is one.
