@@ -25,7 +25,7 @@ function everyWay(labels) {
 
 test("the latest label of an id counts, the later on a tie, and a missing id joins nothing", async () => {
   const labels = [
-    { id: "a", t: "2027-01-01T12:00:00Z", truth: true },
+    { id: "a", t: new Date("2027-01-01T12:00:00Z"), truth: true },
     { id: "a", t: "2027-01-01T13:00:00+02:00", truth: false },
     { id: "b\ud800", t: "2027-01-02", truth: true },
     { id: "b\ud800", t: "Sat, 02 Jan 2027 00:00:00 GMT", truth: false },
@@ -38,6 +38,8 @@ test("the latest label of an id counts, the later on a tie, and a missing id joi
 test("a bad time or truth is an error that names the decision", async () => {
   for (const [label, message] of [
     [{ id: "unjoined", t: "soon", truth: true }, /"unjoined": t is not a time/],
+    [{ id: "a", t: 2027, truth: true }, /"a": t is not a time/],
+    [{ t: "soon", truth: true }, /no id: t is not a time/],
     [{ id: "a", t: "2027-01-01", truth: "yes" }, /"a": truth is "yes"/],
     [{ id: "a", t: "2027-01-01" }, /"a": truth is missing/],
   ]) {

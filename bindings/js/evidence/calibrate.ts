@@ -4,7 +4,7 @@ import { Frame } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import type { RawAnswer } from "../model/types.js";
 import { checkRecords, type Records } from "../replay/run.js";
-import { numberOrNaN, plainCopy } from "../values.js";
+import { isObject, numberOrNaN, plainCopy } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import type { Labels } from "./labels.js";
 import { type TruthAtHand, withTruths } from "./truths.js";
@@ -30,12 +30,20 @@ const KINDS: readonly unknown[] = ["noul", "choice", "score"];
 const answerIn = (record: JournalRecord | undefined, { question, huncho }: CalibrationPlan): RawAnswer | undefined =>
   huncho === undefined || record?.huncho === huncho ? record?.answers?.[question] : undefined;
 
+/** Only a score's probabilities may be a list. */
+function probabilityIn(answer: RawAnswer | undefined, label: string): unknown {
+  if (answer?.type === "noul") return answer.noul;
+  const listed: unknown = answer?.probabilities;
+  const isUsable = isObject(listed) || (answer?.type === "score" && Array.isArray(listed));
+  return isUsable ? (listed as Record<string, unknown>)[label] : undefined;
+}
+
 function calibrateList(records: readonly JournalRecord[], plan: CalibrationPlan, truths: wasm.Truths): Calibration {
   const [kinds, ps] = [new Int8Array(records.length), new Float64Array(records.length)];
   for (let index = 0; index < records.length; index++) {
     const answer = answerIn(records[index], plan);
     kinds[index] = KINDS.indexOf(answer?.type);
-    ps[index] = numberOrNaN(answer?.type === "noul" ? answer.noul : answer?.probabilities?.[plan.label ?? ""]);
+    ps[index] = numberOrNaN(probabilityIn(answer, plan.label ?? ""));
   }
   return wasm.calibrateColumns(plan, kinds, ps, truths);
 }

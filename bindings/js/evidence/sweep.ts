@@ -14,6 +14,7 @@ import { replay } from "../replay/replay.js";
 import { checkRecords, deciderOf, type Records, Run } from "../replay/run.js";
 import { numberOrNaN, plainCopy } from "../values.js";
 import { freeing, wasm } from "../wasm/index.js";
+import { writeTexts } from "../wasm/texts.js";
 import type { Labels } from "./labels.js";
 import { type TruthAtHand, withTruths } from "./truths.js";
 
@@ -99,7 +100,7 @@ function sweeping<Result>(resultOf: (fold: wasm.SweepFold, goal: string) => Resu
           const faulty =
             records instanceof Frame
               ? fold.finishFrame(truths, records.reader)
-              : fold.finishList(truths, labels ? [...run.keys.keys()] : []);
+              : fold.finishList(truths, writeTexts(labels ? [...run.keys.keys()] : []));
           if (!faulty) return resultOf(fold, goal);
           replay(records, (huncho as AnyHuncho & { with(changes: object): AnyHuncho }).with({ [outcome]: faulty }));
           throw new ConfigError("sweep: a selector failed once and then did not; keep selectors pure");

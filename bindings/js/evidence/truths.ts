@@ -7,6 +7,7 @@ import type { JournalRecord } from "../journal/types.js";
 import type { Records } from "../replay/run.js";
 import { described, isObject } from "../values.js";
 import { freeing, wasm } from "../wasm/index.js";
+import { writeTexts } from "../wasm/texts.js";
 import { type Label, type Labels, labelFiles } from "./labels.js";
 
 /** Says of a record whether the outcome or the answer in question was right, or undefined if that is unknown. */
@@ -15,23 +16,30 @@ export type TruthCallback = (record: JournalRecord) => boolean | undefined;
 /** Labels that are at hand. With a store of them instead, the result is a promise. */
 export type TruthAtHand = readonly Label[] | TruthCallback;
 
-const LABELS_AT_ONCE = 4096;
+const AT_ONCE = 512;
 
 export const isStore = (truth: unknown): truth is Pick<Labels, "read"> =>
   typeof (truth as Labels | undefined)?.read === "function";
+
+const textIn = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
 function addLabels(set: wasm.LabelSet, labels: readonly Label[]): void {
   if (!Array.isArray(labels))
     throw new ConfigError(
       `the labels are ${described(labels)}; give a list, a function or a store such as fileLabels(path)`,
     );
-  for (let start = 0; start < labels.length; start += LABELS_AT_ONCE) {
-    const some: readonly Label[] = labels.slice(start, start + LABELS_AT_ONCE);
-    const odd = some.findIndex((label) => !isObject(label));
-    if (odd >= 0)
-      throw new AnswerError(`labels[${start + odd}] is ${described(some[odd])}; a label is { id, t, truth }`);
-    const times = new Float64Array(some.map(({ t }) => Date.parse(t)));
-    set.add(JSON.stringify(some.map(({ id }) => id)), times, JSON.stringify(some.map(({ truth }) => truth)));
+  for (let start = 0; start < labels.length; start += AT_ONCE) {
+    const texts = new Array<string | undefined>(3 * Math.min(AT_ONCE, labels.length - start));
+    for (let index = start, at = 0; at < texts.length; index++) {
+      const label: unknown = labels[index];
+      if (!isObject(label))
+        throw new AnswerError(`labels[${index}] is ${described(label)}; a label is { id, t, truth }`);
+      const { id, t, truth } = label;
+      texts[at++] = textIn(id);
+      texts[at++] = textIn(t instanceof Date ? t.toJSON() : t);
+      texts[at++] = truth === true ? "true" : truth === false ? "false" : JSON.stringify(truth);
+    }
+    set.add(writeTexts(texts));
   }
 }
 
@@ -49,10 +57,13 @@ async function readStore(set: wasm.LabelSet, store: Pick<Labels, "read">): Promi
   }
 }
 
-const join = (set: wasm.LabelSet, records: Records): wasm.Truths =>
-  records instanceof Frame
-    ? set.joinFrame(records.reader)
-    : set.joinIds(JSON.stringify(records.map((record) => record?.id)));
+function joinIds(truths: wasm.Truths, records: readonly JournalRecord[]): void {
+  for (let start = 0; start < records.length; start += AT_ONCE) {
+    const ids = new Array<string | undefined>(Math.min(AT_ONCE, records.length - start));
+    for (let at = 0; at < ids.length; at++) ids[at] = textIn(records[start + at]?.id);
+    truths.joinIds(writeTexts(ids));
+  }
+}
 
 function verdicts(records: Records, callback: TruthCallback, concerns: (record: JournalRecord) => boolean): Int8Array {
   const codes = new Int8Array(records.length);
@@ -78,7 +89,13 @@ export function withTruths<T>(
 ): T | Promise<T> {
   if (truth === undefined) return freeing(new wasm.Truths(), use);
   if (typeof truth === "function") return freeing(new wasm.Truths(verdicts(records, truth, concerns)), use);
-  const finish = (set: wasm.LabelSet): T => freeing(join(set, records), use);
+  const finish = (set: wasm.LabelSet): T =>
+    records instanceof Frame
+      ? freeing(set.joinFrame(records.reader), use)
+      : freeing(set.joinList(), (truths) => {
+          joinIds(truths, records);
+          return use(truths);
+        });
   if (isStore(truth)) {
     const set = new wasm.LabelSet();
     return readStore(set, truth)

@@ -129,6 +129,18 @@ impl Calibrator {
         Ok(self.finish())
     }
 
+    /// Scores a list of records, from the number of each one's [`Kind`] of answer and its probability.
+    /// Any other number means that it has no answer.
+    #[inline]
+    pub fn on_columns(mut self, kinds: &[i8], ps: &[f64], truths: &Truths) -> Result<Calibration> {
+        for (index, (&kind, &p)) in kinds.iter().zip(ps).enumerate() {
+            if let Some(&kind) = Kind::ALL.get(kind as usize) {
+                self.add(index, kind, p, truths)?;
+            }
+        }
+        Ok(self.finish())
+    }
+
     fn source_in(&self, shape: &Shape) -> Option<(Kind, Option<usize>)> {
         let answered = shape.answer(&self.question)?;
         let listed = || {

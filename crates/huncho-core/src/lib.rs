@@ -55,9 +55,11 @@ pub mod selector;
 pub mod settings;
 pub mod sweep;
 pub mod table;
+mod texts;
 mod words;
 
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use file_kind::FileKind;
 pub use huncho::Huncho;
+pub use texts::Texts;

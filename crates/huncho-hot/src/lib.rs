@@ -2,18 +2,18 @@
 //! it. The wasm is built for size, except for this crate. So a call made from here, with every `#[inline]` function
 //! beneath it, is built for speed. Nothing here does anything but forward.
 
-use huncho_core::Result;
 use huncho_core::answers::{Columns, Kind, Layout};
 use huncho_core::calibrate::{Calibration, Calibrator};
 use huncho_core::hash;
 use huncho_core::journal::{Frame, Reader};
-use huncho_core::labels::{LabelReader, Labels, Truths};
+use huncho_core::labels::{LabelReader, Labels, ParseTime, Truths};
 use huncho_core::policy::Signal;
 use huncho_core::replay::{Batch, Cursor, Entry, Fold, Outcomes, Undecidable};
 use huncho_core::rules::{ProtocolRun, ProtocolStep, Regime, RulesRun};
 use huncho_core::selector::{Selector, TextClauses};
 use huncho_core::sweep::{KeyText, Pair, SweepTally, Sweeper};
 use huncho_core::table::{PackedFacts, Table};
+use huncho_core::{Result, Texts};
 
 macro_rules! forward {
     ($($name:ident $(<$life:lifetime>)? = $target:path: ($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
@@ -39,11 +39,15 @@ forward! {
     replay_batch = Fold::push: (fold: &mut Fold, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable>;
 
     read_labels = LabelReader::push: (reader: &mut LabelReader, bytes: &[u8]) -> Result<()>;
+    add_labels = Labels::add_texts: (labels: &mut Labels, texts: Texts<'_>, parse_time: ParseTime) -> Result<()>;
+    join_ids = Truths::join_ids: (truths: &mut Truths, ids: Texts<'_>);
     join_labels = Labels::join: (labels: Labels, frame: &Frame) -> Truths;
     sweep_batch = Sweeper::push:
         (sweeper: &mut Sweeper, batch: &Batch, outcomes: &Outcomes, truths: Option<&Truths>) -> Result<()>;
     finish_sweep = Sweeper::finish: (sweeper: &Sweeper, keys: Option<KeyText<'_, '_>>) -> Result<SweepTally, Pair>;
     calibrate_frame = Calibrator::on_frame: (calibrator: Calibrator, frame: &Frame, truths: &Truths) -> Result<Calibration>;
+    calibrate_columns = Calibrator::on_columns:
+        (calibrator: Calibrator, kinds: &[i8], ps: &[f64], truths: &Truths) -> Result<Calibration>;
 
     select_rule = Table::select: (table: &Table, facts: &PackedFacts<'_>) -> Result<Option<usize>>;
     step_net = ProtocolRun::step_values: (run: &mut ProtocolRun, values: &[f64]) -> ProtocolStep;

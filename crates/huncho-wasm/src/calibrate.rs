@@ -1,6 +1,5 @@
 //! Calibration.
 
-use huncho_core::answers::Kind;
 use huncho_core::calibrate::{Calibration, Calibrator};
 use huncho_core::labels;
 use serde::Deserialize;
@@ -51,11 +50,6 @@ pub fn calibrate_columns(
     ps: &[f64],
     truths: &Truths,
 ) -> Fallible<Ts<Calibration>> {
-    let mut calibrator = calibrator(&plan)?;
-    for (index, (&kind, &p)) in kinds.iter().zip(ps).enumerate() {
-        if let Some((&kind, truths)) = Kind::ALL.get(kind as usize).zip(truths.0.as_ref()) {
-            calibrator.add(index, kind, p, truths)?;
-        }
-    }
-    Ok(to_js(&calibrator.finish())?)
+    let none = labels::Truths::stated([]);
+    Ok(to_js(&huncho_hot::calibrate_columns(calibrator(&plan)?, kinds, ps, truths.0.as_ref().unwrap_or(&none))?)?)
 }

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use crate::convert::to_js;
 use crate::fault::Fallible;
 use crate::journal::JournalReader;
-use crate::slots::with_bytes;
+use crate::slots::{with_bytes, with_texts};
 
 /// A file of labels being read. Its times are read as `Date.parse` reads them.
 #[wasm_bindgen]
@@ -48,9 +48,9 @@ impl LabelSet {
         Self::default()
     }
 
-    /// Adds labels. `ids` and `truths` are JSON arrays.
-    pub fn add(&mut self, ids: &str, times: &[f64], truths: &str) -> Fallible<()> {
-        Ok(self.0.add_columns(ids, times, truths)?)
+    /// Adds labels from the byte slots, three texts for each.
+    pub fn add(&mut self, lengths: &[i32]) -> Fallible<()> {
+        Ok(with_texts(lengths, |texts| huncho_hot::add_labels(&mut self.0, texts, js_sys::Date::parse))?)
     }
 
     /// Finds the label of each record in a frame.
@@ -59,10 +59,10 @@ impl LabelSet {
         Truths(Some(huncho_hot::join_labels(std::mem::take(&mut self.0), journal.frame())))
     }
 
-    /// Finds the label of each id in a JSON array.
-    #[wasm_bindgen(js_name = joinIds)]
-    pub fn join_ids(&mut self, ids: &str) -> Fallible<Truths> {
-        Ok(Truths(Some(std::mem::take(&mut self.0).join_ids(ids)?)))
+    /// Starts the join to a list, whose ids are then given to `Truths::joinIds`.
+    #[wasm_bindgen(js_name = joinList)]
+    pub fn join_list(&mut self) -> Truths {
+        Truths(Some(std::mem::take(&mut self.0).into()))
     }
 }
 
@@ -77,5 +77,13 @@ impl Truths {
     pub fn new(verdicts: Option<Vec<i8>>) -> Self {
         let verdict = |code: i8| (code >= 0).then_some(code > 0);
         Self(verdicts.map(|codes| labels::Truths::stated(codes.into_iter().map(verdict))))
+    }
+
+    /// Finds the labels of a list's next records, whose ids are in the byte slots.
+    #[wasm_bindgen(js_name = joinIds)]
+    pub fn join_ids(&mut self, lengths: &[i32]) {
+        if let Some(truths) = &mut self.0 {
+            with_texts(lengths, |ids| huncho_hot::join_ids(truths, ids));
+        }
     }
 }

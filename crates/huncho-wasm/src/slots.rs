@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use huncho_core::Error;
+use huncho_core::{Error, Texts};
 use wasm_bindgen::prelude::*;
 
 use crate::fault::Fallible;
@@ -44,4 +44,9 @@ pub fn with_numbers<T>(count: usize, read: impl FnOnce(&mut [f64]) -> T) -> T {
 #[inline(always)]
 pub fn with_bytes<T>(count: usize, read: impl FnOnce(&mut [u8]) -> T) -> T {
     BYTES.with_borrow_mut(|slots| read(slots.get_mut(..count).unwrap_or_default()))
+}
+
+/// Runs `read` on the texts that `writeTexts` has put in the byte slots.
+pub fn with_texts<T>(lengths: &[i32], read: impl FnOnce(Texts<'_>) -> T) -> T {
+    BYTES.with_borrow(|bytes| read(Texts { bytes, lengths }))
 }

@@ -11,6 +11,7 @@ use crate::fault::Fallible;
 use crate::feed::Feed;
 use crate::journal::JournalReader;
 use crate::labels::Truths;
+use crate::slots::with_texts;
 
 /// As JSON, since only then is a misspelt key refused.
 fn goal_of(json: &str) -> Result<Goal> {
@@ -60,10 +61,13 @@ impl SweepFold {
         self.finish(truths, &|key| journal.frame().key(key))
     }
 
-    /// Ends a sweep of a list, whose keys are `keys`.
+    /// Ends a sweep of a list, whose keys are in the byte slots.
     #[wasm_bindgen(js_name = finishList)]
-    pub fn finish_list(&mut self, truths: &Truths, keys: Vec<String>) -> Fallible<Option<Ts<Pair>>> {
-        self.finish(truths, &|key| keys.get(key as usize).map_or(&[], |key| key.as_bytes()))
+    pub fn finish_list(&mut self, truths: &Truths, lengths: &[i32]) -> Fallible<Option<Ts<Pair>>> {
+        with_texts(lengths, |keys| {
+            let keys = Vec::from_iter(keys);
+            self.finish(truths, &|key| keys.get(key as usize).copied().flatten().unwrap_or_default())
+        })
     }
 
     /// The counts of a sweep that has ended.
