@@ -44,6 +44,18 @@ test("a change that only null shows is listed apart", () => {
   );
 });
 
+test("a verdict that silently changes on null is a difference", () => {
+  const [old, next] = ["[true]", "not([false])"].map((cell) => loadTable(oneColumn("x", [cell, "-"], "boolean")));
+  const { equivalent, differences } = diff(old, next);
+  assert.deepEqual([equivalent, differences.map(({ region }) => region)], [false, [{ c: "null" }]]);
+});
+
+test("there is no gap past the last date", () => {
+  const check = (cell) => loadTable(oneColumn("x", [cell], "date")).check();
+  assert.equal(check('[date("0000-01-01")..date("9999-12-31")]').ok, true);
+  assert.deepEqual(check('< date("9999-12-31")').findings[0].example, { c: "9999-12-31" });
+});
+
 test("tables with other inputs cannot be compared", () => {
   for (const [from, to] of [
     ["box.tare", "box.wrap"],

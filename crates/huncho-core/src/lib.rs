@@ -53,6 +53,7 @@ pub mod rules;
 pub mod schemas;
 pub mod selector;
 pub mod settings;
+mod sorting;
 pub mod sweep;
 pub mod table;
 mod texts;

@@ -2,77 +2,6 @@
 
 use super::{Comparison, Grammar, Operator, Span, SyntaxError};
 
-/// Words that end a DMN name which nothing declares.
-const KEYWORDS: [&str; 17] = [
-    "and",
-    "or",
-    "in",
-    "not",
-    "true",
-    "false",
-    "null",
-    "if",
-    "then",
-    "else",
-    "for",
-    "return",
-    "some",
-    "every",
-    "satisfies",
-    "between",
-    "instance",
-];
-
-/// The names that a DMN model declares. They may hold spaces and punctuation, so the lexer has to know them.
-#[derive(Debug, Clone, Default)]
-pub struct Names {
-    /// Each name with single spaces, in order.
-    spaced: Vec<String>,
-    /// As declared, where that differs.
-    declared: foldhash::HashMap<String, String>,
-}
-
-impl Names {
-    /// Gathers `names`.
-    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut gathered = Self::default();
-        for name in names.into_iter().filter(|name| name.contains(char::is_alphabetic)) {
-            let spaced = single_spaced(name);
-            if spaced != name {
-                gathered.declared.insert(spaced.clone(), name.to_owned());
-            }
-            gathered.spaced.push(spaced);
-        }
-        gathered.spaced.sort_unstable();
-        gathered
-    }
-
-    /// The longest name with which `text` starts, where any white space stands for any other, and its bytes there.
-    fn longest(&self, text: &str) -> Option<(&str, usize)> {
-        let (mut rest, mut read, mut longest) = (text, String::new(), None);
-        while let Some(next) = rest.chars().next() {
-            read.push(if next.is_whitespace() { ' ' } else { next });
-            rest = if next.is_whitespace() { rest.trim_start() } else { rest.get(next.len_utf8()..)? };
-            match self.spaced.get(self.spaced.partition_point(|name| *name < read)) {
-                Some(name) if *name == read && !rest.starts_with(is_dmn_name_part) => {
-                    longest = Some((self.declared.get(name).unwrap_or(name).as_str(), text.len() - rest.len()));
-                }
-                Some(name) if name.starts_with(&read) => {}
-                _ => break,
-            }
-        }
-        longest
-    }
-}
-
-fn single_spaced(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn is_dmn_name_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Token {
     Number(String),
@@ -164,6 +93,7 @@ impl<'a> Lexer<'a> {
             '*' if self.grammar.is_dmn() => Token::Operator(Operator::Power),
             '*' => return foreign("**", "multiply instead"),
             '=' if self.eat("=") => return foreign("==", "write ="),
+            '=' if self.eat("<") || self.eat(">") => return Err(("the = comes second".into(), "write <= or >=")),
             '=' => Token::Comparison(Comparison::Equal),
             '!' if self.eat("=") => Token::Comparison(Comparison::NotEqual),
             '!' => return foreign("!", "write not(…)"),
@@ -185,15 +115,9 @@ impl<'a> Lexer<'a> {
             let starts = self.rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
             return starts.then(|| self.take_while(|c| c.is_ascii_alphanumeric() || c == '_').to_owned());
         };
-        let declared = names.longest(self.rest);
-        let words = undeclared_name_length(self.rest);
-        match declared {
-            Some((name, length)) if length >= words => {
-                self.take(length);
-                Some(name.to_owned())
-            }
-            _ => (words > 0).then(|| single_spaced(self.take(words))),
-        }
+        let (name, length) = names.read(self.rest)?;
+        self.take(length);
+        Some(name)
     }
 
     fn number(&mut self) -> Result<Token, (String, &'static str)> {
@@ -254,18 +178,4 @@ impl<'a> Lexer<'a> {
 
 fn starts_with_digit(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// The bytes of a keyword, or of the words up to one. Camunda's files declare no inputs.
-fn undeclared_name_length(text: &str) -> usize {
-    let (mut rest, mut length) = (text, 0);
-    while rest.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-        let after = rest.trim_start_matches(is_dmn_name_part);
-        if rest.strip_suffix(after).is_some_and(|word| KEYWORDS.contains(&word)) {
-            return if length == 0 { text.len() - after.len() } else { length };
-        }
-        length = text.len() - after.len();
-        rest = after.trim_start();
-    }
-    length
 }

@@ -14,6 +14,7 @@
 //! ```
 
 mod lexer;
+mod names;
 mod parser;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ mod tree;
 
 use std::fmt;
 
-pub use lexer::Names;
+pub use names::Names;
 use parser::Parser;
 pub use tree::{Comparison, Expression, Form, Interval, Operator, Span, TestForm, UnaryTest};
 
@@ -36,7 +37,7 @@ pub enum Grammar<'a> {
     /// That of YAML tables and policy files.
     Simple,
     /// That of DMN XML, which adds `**`, comments, exponents, `]1..5[`, comma lists and names with spaces.
-    Dmn(&'a Names),
+    Dmn(&'a Names<'a>),
 }
 
 impl Grammar<'_> {

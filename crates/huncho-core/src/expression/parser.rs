@@ -65,6 +65,7 @@ impl<'a> Parser<'a> {
             Token::Mark(',') => "write a list such as [\"a\", \"b\"], or another rule",
             Token::Mark('[') => "there are no indexes or filters, and an open end of a range takes a parenthesis",
             Token::Mark(']') => "a range has two ends, and an open end takes a parenthesis: (1..5)",
+            Token::DotDot => "a range needs brackets: [1..5]",
             _ => "look for a missing operator, value or bracket",
         };
         SyntaxError::new(self.span.clone(), format!("expected {wanted} but found {found}"), help)
@@ -88,7 +89,9 @@ impl<'a> Parser<'a> {
     pub fn cell(&mut self) -> Parsed<UnaryTest> {
         if self.token == Token::End && self.depth == 0 {
             let span = 0..self.text.len();
-            let blank = SyntaxError::new(span.clone(), "the cell is blank", "write - to match anything");
+            // YAML reads an unquoted `>5` as an empty block of text.
+            let help = "write '-' to match anything, and quote a cell that starts with >";
+            let blank = SyntaxError::new(span.clone(), "the cell is blank", help);
             return if self.dmn { Ok(UnaryTest { form: TestForm::Anything, span }) } else { Err(blank) };
         }
         let start = self.span.start;

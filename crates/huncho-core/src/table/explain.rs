@@ -124,7 +124,7 @@ impl Grid {
             let obstacle = self.obstacle(position, values, scope);
             let (status, ends) = match obstacle {
                 None => (TableRuleStatus::Matched, self.policy == Policy::First),
-                Some((_, Some(_))) if self.logic == Logic::Strict => (TableRuleStatus::Fault, true),
+                Some((_, Some(fault))) if self.logic.is_fatal(fault) => (TableRuleStatus::Fault, true),
                 Some(_) => (TableRuleStatus::Missed, false),
             };
             let failed = obstacle.and_then(|(cell, fault)| {

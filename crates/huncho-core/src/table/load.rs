@@ -14,7 +14,7 @@ use super::{
 use crate::diagnostic::{excerpt, suggest};
 use crate::document::{self, Document, Located, Node, NodeId};
 use crate::expression::{Grammar, SyntaxError};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Location, Result};
 
 type Positions<'a> = HashMap<&'a str, usize>;
 
@@ -27,7 +27,8 @@ struct Row<'d> {
 
 pub(super) fn load(source: &str) -> Result<Table> {
     let structural = |error: Error| error.with_kind(ErrorKind::DecisionTable);
-    let document = Document::parse(source).map_err(structural)?;
+    let document =
+        Document::parse(source).map_err(|error| structural(unquoted_range(source, &error).unwrap_or(error)))?;
     let id = document.root().get("id").and_then(Node::as_str);
     let owner = id.map_or_else(|| "table".into(), |id| format!("table '{}'", excerpt(id)));
     let file: TableFile = document.root().read_as("the table").map_err(|error| structural(error.within(&owner)))?;
@@ -214,7 +215,7 @@ impl<'d> Reader<'d> {
             ColumnType::Date => (Admission::Anything, Kind::Temporal(Unit::Date)),
         };
         let (name, expression) = (input.name.clone(), input.expression.clone());
-        Ok(Column { name, expression, term, required, admission, kind: Some(kind), allowed: None })
+        Ok(Column { name, expression, term, required, admission, kind: Some(kind), is_integer: false, allowed: None })
     }
 }
 
@@ -231,6 +232,21 @@ fn positions<'a>(
         }
     }
     Ok(positions)
+}
+
+/// YAML reads `[1..5)` as the start of a list, and fails only on a later line.
+fn unquoted_range(source: &str, error: &Error) -> Option<Error> {
+    let failed_at = error.diagnostic().location.as_ref().filter(|_| error.diagnostic().code == "syntax")?.line;
+    let (start, cell) = source.match_indices(": [").find_map(|(at, _)| {
+        let rest = source.get(at + 2..)?;
+        let line = rest.get(..rest.find(['\n', ']', ',', '}', ':', '#']).unwrap_or(rest.len()))?.trim_end();
+        (line.contains("..") && line.ends_with(')')).then_some((at + 2, line))
+    })?;
+    let location = Location::of(source, start..start + cell.len());
+    let error = Error::config("unquoted-cell", "a cell must be text, but YAML reads this as the start of a list");
+    (location.line..location.line + 4)
+        .contains(&failed_at)
+        .then(|| error.help(format!("quote this cell: '{}'", location.text)).at(location))
 }
 
 fn unquoted(cell: Node) -> Error {

@@ -39,7 +39,6 @@ mod file;
 mod grid;
 mod load;
 mod packed;
-mod sorting;
 #[cfg(test)]
 mod tests;
 mod verdict;

@@ -283,7 +283,9 @@ fn edited(random: &mut Rng, old: &Json, types: &[&str]) -> Json {
 fn lies_in(region: &serde_json::Map<String, Json>, context: &Json) -> bool {
     region.iter().all(|(name, cell)| {
         let names = crate::expression::Names::default();
-        let test = Compiler::new(Grammar::Dmn(&names), &mut |_| Term::Fact(0)).cell(cell.as_str().unwrap()).unwrap();
+        // A type in words, such as `a list`, reads as a name that nothing equals.
+        let mut nothing = |_: &[String]| Term::Constant(Value::List([].into()));
+        let test = Compiler::new(Grammar::Dmn(&names), &mut nothing).cell(cell.as_str().unwrap()).unwrap();
         test.holds(&Value::from_json(&context[name]), &Scope::empty(Logic::ThreeValued)) == Ok(true)
     })
 }
@@ -313,6 +315,8 @@ fn diff_covers_exactly_the_inputs_on_which_two_tables_disagree() {
         if diff.equivalent && types.len() < 3 {
             let differs = |context: &Json| outputs(&old, context) != outputs(&new, context);
             let any = contexts(types.iter().map(|_| any_value())).iter().any(differs);
+            let changes = |it: &Json| differs(it) && outputs(&old, it).and(outputs(&new, it)).is_some();
+            assert!(!contexts(types.iter().map(|_| any_value())).iter().any(changes), "{old_file}\n{new_file}");
             assert_eq!(any, !diff.mistyped.differences.is_empty(), "{old_file}\n{new_file}");
         }
     }

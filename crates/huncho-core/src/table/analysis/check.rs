@@ -9,10 +9,10 @@ use super::region::{Region, phrase};
 use super::search::{Inquiry, Live, Search};
 use super::space::{Reach, Side, Space};
 use super::{ByInput, DEFAULT_BUDGET, MAX_FINDINGS, MIXED_DATES, OUT_OF_BUDGET, TOO_MANY};
+use crate::sorting::sorted;
 use crate::table::Table;
 use crate::table::facts::Paths;
 use crate::table::grid::{Failure, Grid, Outcome, Policy, rule_list};
-use crate::table::sorting::sorted;
 use crate::{Diagnostic, Location};
 
 const ASSUMPTION: &str = "Columns are treated as independent, so an example may be one that no facts produce. \
@@ -101,7 +101,7 @@ impl Grid {
             grid: self,
             source,
             agree,
-            seeks_gaps: (options.ignore_default || !has_default) && self.policy != Policy::All,
+            seeks_gaps: options.ignore_default || !has_default,
             gaps: Vec::new(),
             winners: vec![false; self.rules.len()],
             faulty: HashSet::default(),
@@ -211,7 +211,6 @@ impl Checker<'_> {
         let (space, owner) = (self.space, &self.grid.owner);
         let losers = space.shapes.iter().enumerate().filter(|(_, shape)| self.winners.get(shape.rule) == Some(&false));
         let losers: Vec<(usize, usize)> = losers.map(|(number, shape)| (shape.rule, number)).collect();
-
         for (rule, shape) in sorted(&losers).into_iter().take(MAX_FINDINGS + 1) {
             let region = self.matched_by(shape);
             let there = space.example(&region).zip(space.sides.first()).map(|(example, side)| side.select(&example));

@@ -11,9 +11,9 @@ use super::space::{Reach, Space};
 use super::{ByInput, DEFAULT_BUDGET, MAX_FINDINGS, MIXED_DATES, OUT_OF_BUDGET, TOO_MANY};
 use crate::diagnostic::excerpt;
 use crate::expression::Grammar;
+use crate::sorting::sorted;
 use crate::table::feel::{Compiler, Term};
 use crate::table::grid::{Failure, Hits, Policy};
-use crate::table::sorting::sorted;
 use crate::table::{Outputs, Table, TableInput, TableVerdict};
 use crate::{Error, ErrorKind, Result};
 
@@ -32,10 +32,10 @@ pub struct DiffOptions {
 pub struct TableDiff {
     /// Whether it is proved that they agree on all inputs of the declared types, and of those that cells name.
     pub equivalent: bool,
-    /// The differences on those inputs.
+    /// The differences on those inputs, and those from one verdict to another that were found on any others.
     #[serde(flatten)]
     pub typed: TableDifferences,
-    /// The differences that only a null or a value of another type shows.
+    /// Where, on a null or a value of another type, one gives a verdict and the other an error.
     pub mistyped: TableDifferences,
 }
 
@@ -88,7 +88,7 @@ fn canonical(value: &serde_json::Value) -> String {
 
 fn canonical_members(members: &Outputs) -> String {
     let members: Vec<_> = members.iter().map(|(key, value)| format!("{key:?}:{}", canonical(value))).collect();
-    format!("{{{}}}", crate::table::sorting::sorted_by(&members, String::cmp).join(","))
+    format!("{{{}}}", sorted(&members).join(","))
 }
 
 impl Table {
@@ -108,8 +108,14 @@ impl Table {
             outputs: table.definition.rules.iter().map(|rule| number(&rule.outputs)).collect(),
             default: table.definition.default.as_ref().map(&mut number),
         });
-        let [typed, mistyped] = [Reach::Typed, Reach::Everything]
+        let [mut typed, mut mistyped] = [Reach::Typed, Reach::Everything]
             .map(|reach| differences(&versions, reach, options.budget.unwrap_or(DEFAULT_BUDGET)));
+        // No error would tell of a verdict that changes on a null, so it counts as any other change does.
+        for difference in std::mem::take(&mut mistyped.differences) {
+            let is_silent = difference.old.verdict.is_some() && difference.new.verdict.is_some();
+            let has_room = typed.differences.len() < MAX_FINDINGS;
+            if is_silent && has_room { &mut typed } else { &mut mistyped }.differences.push(difference);
+        }
         Ok(TableDiff { equivalent: typed.complete && typed.differences.is_empty(), typed, mistyped })
     }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::ByInput;
 use super::space::{Dimension, Point, Side, Space};
 use crate::diagnostic::excerpt;
+use crate::sorting::sorted_by;
 use crate::table::feel::{Kind, Scope, Value};
 use crate::table::grid::{Failure, Hits, Line};
-use crate::table::sorting::sorted_by;
 
 /// For each dimension, ranges of its points in order.
 #[derive(Clone)]

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::region::{Region, extend};
 use super::space::{Profile, Shape, Space};
+use crate::sorting::{sorted, sorted_by};
 use crate::table::grid::{Outcome, Policy};
-use crate::table::sorting::{sorted, sorted_by};
 
 /// How many rules the parts of one split may hold before they are searched. Only those held together are merged.
 const BATCH: usize = 1 << 16;

@@ -154,7 +154,9 @@ impl<'g> Dimension<'g> {
         for (line, class) in axis.lines.iter().flat_map(|line| line.classes().map(move |class| (line, class))) {
             let Some(Some(sample)) = axis.samples.get(class) else { continue };
             let allowed = declared.as_ref().is_none_or(|(test, _)| test.holds(sample, &scope) == Ok(true));
-            let typed = kinds.contains(&line.kind) && allowed;
+            // A sample is whole if any number of its class is.
+            let is_fraction = matches!(sample, Value::Number(number) if number.to_f64().fract().abs() > 0.0);
+            let typed = kinds.contains(&line.kind) && allowed && !(column.is_integer && is_fraction);
             // An instant acts as its day, and the other kinds that are left out are found only in DMN.
             let foreign = !matches!(line.kind, Kind::Temporal(Unit::Instant | Unit::Time | Unit::Months));
             if (typed || reach == Reach::Everything && foreign)

@@ -109,7 +109,7 @@ impl<'m> Decision<'m> {
     pub fn check(self, options: CheckOptions) -> TableReport {
         let Body::Table(table) = &self.node.body else { return TableReport::new(Vec::new(), None) };
         let agree = |first: usize, second: usize| table.entries.get(first) == table.entries.get(second);
-        table.grid.check(&self.model.source, table.has_default(), &agree, options)
+        table.grid.check(&self.model.source, table.has_default() || !table.hit.is_single(), &agree, options)
     }
 
     fn run(self, given: &dyn Facts, observe: &mut dyn FnMut(&Node, &Scope, Option<&Value>)) -> Result<Value<'static>> {

@@ -6,10 +6,10 @@ use super::xml::Element;
 use crate::Result;
 use crate::diagnostic::{excerpt, suggest};
 use crate::expression::Operator;
+use crate::sorting::sorted_by;
 use crate::table::facts::Paths;
 use crate::table::feel::{Fault, Kind, Logic, Number, Scope, Term, Test, Value};
 use crate::table::grid::{Failure, Grid, Hits, Policy, fault_error};
-use crate::table::sorting::sorted_by;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hit {
@@ -43,7 +43,7 @@ const AGGREGATIONS: [(&str, Hit); 4] = [
 #[derive(Debug)]
 pub struct Output {
     pub name: String,
-    /// Highest priority first.
+    /// Highest priority first. Only the policies that rank have them.
     pub values: Vec<Test>,
     pub default: Option<Term>,
 }
@@ -69,6 +69,11 @@ impl Hit {
             _ => return Ok(hit),
         };
         Err(table.error("bad-outputs", message).help(help))
+    }
+
+    /// Whether one rule gives the result, so that an input which none matches is a gap.
+    pub fn is_single(self) -> bool {
+        matches!(self, Self::Unique | Self::First | Self::Any | Self::Priority)
     }
 
     /// What the grid is to do, and the rank of each rule if the grid can rank them.

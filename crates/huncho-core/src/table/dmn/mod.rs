@@ -17,6 +17,7 @@
 
 mod decision;
 mod hits;
+mod logic;
 mod read;
 mod types;
 mod xml;

@@ -24,6 +24,19 @@ impl<'d> Types<'d> {
         built_in(&type_ref(self.aliases(members.iter().try_fold(typed, member)?).last()?)?)
     }
 
+    /// Whether it has one of Camunda's types of whole numbers.
+    pub fn is_integer(&self, typed: Element<'d>) -> bool {
+        self.aliases(typed)
+            .last()
+            .and_then(type_ref)
+            .is_some_and(|name| matches!(unprefixed(&name), "integer" | "long"))
+    }
+
+    /// The values to which its definition limits it.
+    pub fn allowed_values(&self, typed: Element<'d>) -> Option<Element<'d>> {
+        self.aliases(typed).find_map(|it| it.filled("allowedValues").or_else(|| it.filled("typeConstraint")))
+    }
+
     /// `typed`, the definition that it names, and so on.
     fn aliases(&self, typed: Element<'d>) -> impl Iterator<Item = Element<'d>> {
         let named = |it: &Element<'d>| {

@@ -10,6 +10,17 @@ use crate::{Error, ErrorKind, Location, Result};
 /// The longest DMN text that is read.
 pub const MAX_BYTES: usize = 64 << 20;
 
+/// XML allows no blank before its declaration, but text pasted into a program often has one. As an instruction of
+/// another name, the declaration is passed over and every place stays where it is.
+pub fn with_declaration_anywhere(source: &str) -> String {
+    let mut text = source.to_owned();
+    let start = source.len() - source.trim_start_matches('\u{feff}').trim_start().len();
+    if source.get(start..).is_some_and(|rest| rest.starts_with("<?xml ")) {
+        text.replace_range(start..start + 5, "<?any");
+    }
+    text
+}
+
 pub fn parse(source: &str) -> Result<Document<'_>> {
     let fault = |code, message: String, help| Error::new(ErrorKind::DecisionTable, code, message).help(help);
     if source.len() > MAX_BYTES {
@@ -20,7 +31,13 @@ pub fn parse(source: &str) -> Result<Document<'_>> {
         let line_start: usize = source.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         let text = source.get(line_start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
         let start = text.char_indices().nth(column.saturating_sub(1)).map_or(text.len(), |(at, _)| at);
-        fault("syntax", format!("invalid XML: {error}"), "save it as UTF-8 with no DOCTYPE, and write < as &lt;")
+        let help = match error {
+            roxmltree::Error::DtdDetected => "remove the DOCTYPE",
+            _ if !source.contains('<') => "give the XML of a .dmn file",
+            _ => "close every tag, and in text write < as &lt; and & as &amp;",
+        };
+        let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
+        fault("syntax", format!("invalid XML: {cause}"), help)
             .at(Location::of(source, line_start + start..line_start + text.len()))
     })
 }
@@ -57,6 +74,16 @@ impl<'d> Element<'d> {
     /// The FEEL in its `text` element.
     pub fn feel(self) -> String {
         self.child("text").map(Self::content).unwrap_or_default()
+    }
+
+    /// A child whose [`feel`](Self::feel) is not blank. Modelers write empty ones.
+    pub fn filled(self, tag: &'static str) -> Option<Self> {
+        self.child(tag).filter(|child| !child.feel().trim().is_empty())
+    }
+
+    /// Whether it is a cell or an output entry that holds nothing, or a dash.
+    pub fn is_blank(self) -> bool {
+        matches!(self.feel().trim(), "" | "-")
     }
 
     pub fn span(self) -> Range<usize> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Logic, Number, Scope, Temporal, Term, Test, Unit, Value};
 use crate::diagnostic::{excerpt, suggest};
 use crate::expression::{Comparison, Expression, Form, Grammar, Interval, SyntaxError, TestForm, UnaryTest};
-use crate::table::sorting::sorted_by;
+use crate::sorting::sorted_by;
 
 type Compiled<T> = Result<T, SyntaxError>;
 
@@ -13,7 +13,7 @@ pub struct Compiler<'a> {
     grammar: Grammar<'a>,
     /// Gives the term that reads a path.
     bind: &'a mut dyn FnMut(&[String]) -> Term,
-    /// Whether this is a cell of a YAML table, which holds only literals and arithmetic on them.
+    /// Whether only literals and arithmetic on them may stand here, as in a cell of a YAML table.
     literals_only: bool,
 }
 
@@ -35,9 +35,13 @@ impl<'a> Compiler<'a> {
         self.test(&self.grammar.unary_test(text)?, text)
     }
 
-    /// The tests of a comma list, in the order written.
+    /// The tests of a list of literals, with or without brackets, in the order written.
     pub fn alternatives(mut self, text: &str) -> Compiled<Vec<Test>> {
+        self.literals_only = true;
         let whole = self.grammar.unary_test(text)?;
+        if let TestForm::Bare(Expression { form: Form::List(items), .. }) = &whole.form {
+            return items.iter().map(|item| self.bare(item)).collect();
+        }
         let tests = if let TestForm::AnyOf(tests) = &whole.form { tests } else { std::slice::from_ref(&whole) };
         tests.iter().map(|test| self.test(test, text)).collect()
     }
@@ -47,7 +51,7 @@ impl<'a> Compiler<'a> {
             TestForm::Anything => Test::Anything,
             TestForm::Compare(comparison, operand) => comparing(*comparison, self.term(operand)?),
             TestForm::Bare(operand) => {
-                if self.literals_only && is_parenthesised(operand, text) {
+                if !self.grammar.is_dmn() && is_parenthesised(operand, text) {
                     return refuse(operand, "a cell may not be a value in parentheses", "remove them");
                 }
                 self.bare(operand)?
@@ -149,6 +153,9 @@ impl<'a> Compiler<'a> {
     fn path(&mut self, path: &[String], at: &Expression) -> Compiled<Term> {
         if self.literals_only {
             let name = excerpt(&path.join("."));
+            if self.grammar.is_dmn() {
+                return refuse(at, format!("`{name}` is not a literal"), format!("if it is text, write \"{name}\""));
+            }
             let help = format!("if it is text, write '\"{name}\"' with both quotes; if a fact, read it in an input");
             return refuse(at, format!("a cell cannot read the name `{name}`"), help);
         }
@@ -207,7 +214,6 @@ fn comparing(comparison: Comparison, term: Term) -> Test {
 fn sorted(constants: Option<Vec<&Value<'static>>>) -> Option<Test> {
     let items: Vec<Value> = sorted_by(&constants?, |a, b| a.sort_order(b)).into_iter().cloned().collect();
     let kind = items.first()?.kind();
-
     items.iter().all(|item| item.kind() == kind).then_some(Test::Sorted(items))
 }
 

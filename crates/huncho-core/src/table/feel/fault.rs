@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Kind;
+use super::{Kind, Unit};
 use crate::table::Unreadable;
 
 /// Why an operation has no result. It is a few plain words wide, as DMN turns most of them into null.
@@ -19,6 +19,26 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Whether DMN makes null of it. What has a value in the standard, but is not computed here, stays an error.
+    pub fn is_null_in_dmn(self) -> bool {
+        !matches!(self, Self::Fact(..) | Self::TooLarge) && !self.is_time_arithmetic()
+    }
+
+    fn is_time_arithmetic(self) -> bool {
+        let is_length = |kind| matches!(kind, Kind::Temporal(Unit::Duration | Unit::Months));
+        let is_moment = |kind| matches!(kind, Kind::Temporal(_)) && !is_length(kind);
+        let moves = |moment, length| is_length(length) && (is_moment(moment) || moment == length);
+        let scales = |length, factor| is_length(length) && factor == Kind::Number;
+        match self {
+            Self::Operands("+", left, right) => moves(left, right) || moves(right, left),
+            Self::Operands("-", left, right) => moves(left, right) || is_moment(left) && left == right,
+            Self::Operands("*", left, right) => scales(left, right) || scales(right, left),
+            Self::Operands("/", left, right) => scales(left, right) || is_length(left) && left == right,
+            Self::Operand("-", kind) => is_length(kind),
+            _ => false,
+        }
+    }
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Fact(_, Unreadable::Missing) => "missing-fact",
@@ -34,6 +54,7 @@ impl Fault {
         match self {
             Self::Fact(_, Unreadable::Missing) => "add it to the facts, as null if it has no value",
             Self::Fact(..) => "correct the fact",
+            _ if self.is_time_arithmetic() => "compute it beforehand, and pass the result as a fact",
             Self::Incomparable(Kind::Null, _) => "test for it first, with the cell null or with x != null",
             Self::Operands(..) | Self::Operand(..) | Self::Incomparable(..) | Self::Declared(..) => {
                 "nothing is converted, so correct the fact or the table"

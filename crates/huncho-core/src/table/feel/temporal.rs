@@ -7,6 +7,8 @@ use jiff::fmt::temporal::Pieces;
 use jiff::{SignedDuration, Span};
 
 pub(crate) const MICROS_PER_DAY: i64 = 86_400_000_000;
+/// The years 0 to 9999.
+const PLAIN_DAYS: std::ops::Range<i64> = -719_528..2_932_897;
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 
 /// What a [`Temporal`] counts.
@@ -16,7 +18,7 @@ pub enum Unit {
     Date,
     /// A moment, in microseconds since 1970 in UTC.
     Instant,
-    /// A time of day, in microseconds since midnight in UTC.
+    /// A time of day, in microseconds since midnight in UTC. An offset may put it on the day before or after.
     Time,
     /// A length of time in microseconds.
     Duration,
@@ -34,15 +36,18 @@ impl Temporal {
         let count = match unit {
             Unit::Date => day_of(text),
             Unit::Instant => micros_of(text),
-            Unit::Time => micros_of(&format!("1970-01-01T{text}")).map(|micros| micros.rem_euclid(MICROS_PER_DAY)),
+            Unit::Time => micros_of(&format!("1970-01-01T{text}")),
             Unit::Duration | Unit::Months => length_of(unit, text),
         };
         count.map(|count| Self(unit, count))
     }
 
-    /// Whether it is a value of its unit, as a time before midnight is not.
-    pub(crate) fn exists(self) -> bool {
-        self.0 != Unit::Time || (0..MICROS_PER_DAY).contains(&self.1)
+    /// Whether ISO text in UTC can say it, as it cannot a time before midnight or a date after 9999-12-31.
+    pub(crate) fn is_plain(self) -> bool {
+        match self.0 {
+            Unit::Time => (0..MICROS_PER_DAY).contains(&self.1),
+            _ => self.day().is_none_or(|day| PLAIN_DAYS.contains(&day)),
+        }
     }
 
     /// The calendar day of a date, or the UTC day of an instant.

@@ -16,6 +16,13 @@ pub enum Logic {
     ThreeValued,
 }
 
+impl Logic {
+    /// Whether `fault` ends the evaluation, and does not become null.
+    pub fn is_fatal(self, fault: Fault) -> bool {
+        self == Self::Strict || !fault.is_null_in_dmn()
+    }
+}
+
 /// What an expression can see.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
@@ -42,7 +49,7 @@ impl<'a> Scope<'a> {
     /// Null in place of `fault`, if the logic has it so.
     #[cold]
     pub fn absorb(&self, fault: Fault) -> Result<Value<'static>, Fault> {
-        if self.logic == Logic::Strict || matches!(fault, Fault::Fact(..) | Fault::TooLarge) {
+        if self.logic.is_fatal(fault) {
             return Err(fault);
         }
         if let Some(nulls) = self.nulls {

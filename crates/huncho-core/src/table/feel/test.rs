@@ -2,6 +2,7 @@
 
 use super::{Fault, Logic, Scope, Term, Value};
 use crate::expression::Comparison;
+use crate::sorting::sorted_by;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Test {
@@ -51,6 +52,7 @@ impl Test {
                     match test.holds(value, scope) {
                         Ok(true) => return Ok(true),
                         Ok(false) => {}
+                        Err(fault) if scope.logic.is_fatal(fault) => return Err(fault),
                         null => result = null,
                     }
                 }
@@ -76,13 +78,28 @@ impl Test {
 }
 
 fn compare(left: &Value, comparison: Comparison, right: &Value, logic: Logic) -> Result<bool, Fault> {
-    let one_null = left.is_null() != right.is_null();
+    let equal = || if logic == Logic::Strict { left.equals(right) } else { equal_in_dmn(left, right) };
     match comparison {
-        Comparison::Equal if one_null && logic == Logic::ThreeValued => Ok(false),
-        Comparison::Equal => left.equals(right),
-        Comparison::NotEqual if one_null => Ok(true),
-        Comparison::NotEqual => left.equals(right).map(|equal| !equal),
+        Comparison::Equal => equal(),
+        Comparison::NotEqual if left.is_null() != right.is_null() => Ok(true),
+        Comparison::NotEqual => equal().map(|equal| !equal),
         _ => left.compare(right).map(|order| comparison.holds(order)),
+    }
+}
+
+/// Null may stand beside anything, and lists and objects are equal if their members are.
+fn equal_in_dmn(left: &Value, right: &Value) -> Result<bool, Fault> {
+    let same = |left: &Value, right: &Value| equal_in_dmn(left, right) == Ok(true);
+    match (left, right) {
+        (Value::Null, other) | (other, Value::Null) => Ok(other.is_null()),
+        (Value::List(left), Value::List(right)) => {
+            Ok(left.len() == right.len() && left.iter().zip(right.iter()).all(|(left, right)| same(left, right)))
+        }
+        (Value::Record(left), Value::Record(right)) => {
+            let [left, right] = [left, right].map(|members| sorted_by(members, |a, b| a.0.cmp(&b.0)));
+            Ok(left.len() == right.len() && left.iter().zip(&right).all(|(a, b)| a.0 == b.0 && same(&a.1, &b.1)))
+        }
+        _ => left.equals(right),
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use crate::sorting::{sorted, sorted_by};
 use crate::table::feel::{Estimate, Kind, Logic, Number, Scope, Temporal, Test, Unit, Value};
-use crate::table::sorting::{sorted, sorted_by};
 use crate::words::Words;
 
 const DATE: Kind = Kind::Temporal(Unit::Date);
@@ -240,8 +240,10 @@ fn between(kind: Kind, low: Option<&Value>, high: Option<&Value>) -> Option<Valu
                 _ => Some(0),
             };
             let steps: &[i64] = if matches!(unit, Unit::Date | Unit::Months) { &[1] } else { &[1_000_000, 1] };
-            let counts = steps.iter().filter_map(|&step| near(step));
-            counts.map(|count| Temporal(unit, count)).filter(|it| it.exists()).map(Value::Temporal).find(inside)
+            let counts = steps.iter().filter_map(|&step| near(step)).chain([0]);
+            let is_bounded = low.is_some() && high.is_some();
+            let near = counts.map(|count| Temporal(unit, count)).filter(|it| is_bounded || it.is_plain());
+            near.map(Value::Temporal).find(inside)
         }
     }
 }

@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::index::Index;
 use super::{Cell, Column, Grid, Policy, Rule};
 use crate::expression::SyntaxError;
+use crate::sorting::sorted_by;
 use crate::table::feel::{Logic, Test};
-use crate::table::sorting::sorted_by;
 
 /// The most inputs that a table may have.
 pub const MAX_INPUTS: usize = 1000;

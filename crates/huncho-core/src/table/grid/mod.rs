@@ -66,6 +66,7 @@ pub(super) struct Column {
     pub admission: Admission,
     /// The type and the values that it declares, which only analyses go by.
     pub kind: Option<Kind>,
+    pub is_integer: bool,
     pub allowed: Option<Test>,
 }
 
@@ -199,7 +200,7 @@ impl Grid {
                         break;
                     }
                 }
-                Some((cell, Some(fault))) if self.logic == Logic::Strict => {
+                Some((cell, Some(fault))) if self.logic.is_fatal(fault) => {
                     if failed.is_none_or(|(earliest, ..)| rule < earliest) {
                         failed = Some((rule, cell, fault));
                     }
