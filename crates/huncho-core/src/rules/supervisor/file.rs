@@ -56,7 +56,7 @@ impl Supervisor {
         Self::read(text, &source, options, &read_file).map(Arc::new).map_err(|error| source.claim(error))
     }
 
-    /// The path that [`load`](Self::load) would read, for a host that must fetch the file first.
+    /// The path that [`load`](Self::load) would read, for a host that must fetch or watch the file.
     pub fn policy_path(text: &str) -> Option<String> {
         Document::parse(text).ok()?.root().get("policy")?.as_str().map(Into::into)
     }
@@ -79,7 +79,7 @@ impl Supervisor {
             (None, Some(policy)) => {
                 let path = fields::name(&document, policy, "policy")?;
                 let text = read_file(path).map_err(|cause| {
-                    let message = format!("the policy file {:?} cannot be read: {cause}", excerpt(path));
+                    let message = format!("the policy file {:?} cannot be loaded: {cause}", excerpt(path));
                     document.error(policy.id, "unreadable-file", message)
                 })?;
                 Rules::from_text(&text, Some(path), &mut metrics)?
@@ -101,7 +101,7 @@ impl Supervisor {
             net: Arc::new(net.unwrap_or_default()),
             rules: Arc::new(rules),
             proposer,
-            hysteresis: options.hysteresis,
+            hysteresis: options.hysteresis.unwrap_or_else(|| options.level.usual_hysteresis()),
             cooldown_steps: options.cooldown_steps.unwrap_or(usual_cooldown),
             defaults: match &options.default_actions {
                 DefaultActions::Scpn => scpn::default_actions(),

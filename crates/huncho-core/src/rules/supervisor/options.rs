@@ -3,15 +3,17 @@
 use serde::Deserialize;
 
 use crate::document::{Document, Kind, Located, Node, NodeId};
-use crate::rules::fields::{self, Number};
-use crate::rules::{Action, Regime};
+use crate::rules::{Action, Regime, fields};
 use crate::{Error, Result};
 
+const HYSTERESIS: f64 = 0.05;
+
 /// How a supervisor judges and reacts. The default is that of SCPN.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct SupervisorOptions {
-    /// How far the level must clear the degraded bound for a return to `Nominal`.
-    pub hysteresis: f64,
+    /// How far the level must clear the degraded bound for a return to `Nominal`. Unless given, 0.05, or less where
+    /// a rate from 0 to 1 has little room past that bound.
+    pub hysteresis: Option<f64>,
     /// The least steps between changes of regime, except to `Critical`. Unless given, 10 without a net and 0 with one.
     pub cooldown_steps: Option<u64>,
     /// What proposes the regime when there is no net.
@@ -22,27 +24,25 @@ pub struct SupervisorOptions {
     pub file: Option<String>,
 }
 
-impl Default for SupervisorOptions {
-    fn default() -> Self {
-        Self {
-            hysteresis: 0.05,
-            cooldown_steps: None,
-            level: Level::Scpn,
-            default_actions: DefaultActions::Scpn,
-            file: None,
-        }
-    }
-}
-
 /// The measure of health that proposes a regime.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum Level {
     /// The mean of `R_0`, `R_1` and so on, or else `R`, against the default bounds.
+    #[default]
     Scpn,
     /// One metric. If it is missing or not finite, the proposal is `Critical`.
     Metric(String, LevelBounds),
     /// None: the system counts as healthy unless a hard bound is broken.
     Off,
+}
+
+impl Level {
+    /// An error rate that is degraded above 0.02 could never clear that by 0.05, and would stay degraded for good.
+    pub(super) fn usual_hysteresis(&self) -> f64 {
+        let Self::Metric(_, LevelBounds { degraded, critical }) = *self else { return HYSTERESIS };
+        let room = if critical > degraded { degraded } else { 1.0 - degraded };
+        if room < 0.0 { HYSTERESIS } else { HYSTERESIS.min(room / 2.0) }
+    }
 }
 
 /// Past which values a level is unhealthy. If `critical` is above `degraded`, a higher level is worse.
@@ -61,9 +61,10 @@ impl Default for LevelBounds {
 }
 
 /// The actions that a regime brings by itself.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum DefaultActions {
     /// Those of SCPN, on the knobs `K` and `zeta`.
+    #[default]
     Scpn,
     /// These and no others. An empty list switches default actions off.
     Custom(Vec<(Regime, Action)>),
@@ -74,12 +75,13 @@ pub enum DefaultActions {
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct SupervisorTuning {
-    /// How far the level must clear the degraded bound for a return to NOMINAL. Default 0.05.
+    /// How far the level must clear the degraded bound for a return to NOMINAL. Default 0.05, or less for a
+    /// rate whose bound is near 0 or 1.
     #[cfg_attr(feature = "tsify", tsify(optional, type = "number | undefined"))]
-    hysteresis: Option<Number>,
+    hysteresis: Option<f64>,
     /// The least steps between changes of regime, except to CRITICAL. Default 10 without a net and 0 with one.
     #[cfg_attr(feature = "tsify", tsify(optional, type = "number | undefined"))]
-    cooldown_steps: Option<Number>,
+    cooldown_steps: Option<u64>,
     /// The metric that proposes the regime when there is no net, or `false` for none. Default: SCPN's `R`.
     #[cfg_attr(feature = "tsify", tsify(optional, type = "string | SupervisorLevel | false | undefined"))]
     level: Option<NodeId>,
@@ -134,12 +136,11 @@ impl SupervisorOptions {
 
     fn read(document: &Document) -> Result<Self> {
         let data: SupervisorTuning = document.root().read()?;
-        let usual = Self::default();
         Ok(Self {
-            hysteresis: data.hysteresis.map_or(Ok(usual.hysteresis), |h| h.not_negative(document, "hysteresis"))?,
-            cooldown_steps: data.cooldown_steps.map(|steps| steps.whole(document, "cooldownSteps")).transpose()?,
-            level: data.level.map_or(Ok(usual.level), |level| read_level(document.node(level)))?,
-            default_actions: data.default_actions.map_or(Ok(usual.default_actions), |id| read_actions(document, id))?,
+            hysteresis: data.hysteresis,
+            cooldown_steps: data.cooldown_steps,
+            level: data.level.map_or(Ok(Level::Scpn), |level| read_level(document.node(level)))?,
+            default_actions: data.default_actions.map_or(Ok(DefaultActions::Scpn), |id| read_actions(document, id))?,
             file: None,
         })
     }
@@ -148,7 +149,10 @@ impl SupervisorOptions {
         let require = |holds: bool, rule: &str| {
             if holds { Ok(()) } else { Err(Error::config("invalid-value", format!("options: {rule}"))) }
         };
-        require((0.0..f64::INFINITY).contains(&self.hysteresis), "the hysteresis must be finite, 0 or more")?;
+        require(
+            (0.0..f64::INFINITY).contains(&self.hysteresis.unwrap_or_default()),
+            "the hysteresis must be finite, 0 or more",
+        )?;
         if let Level::Metric(metric, LevelBounds { degraded, critical }) = &self.level {
             require(!metric.is_empty(), "the level must name a metric")?;
             let are_apart = degraded.is_finite() && critical.is_finite() && degraded != critical;
