@@ -4,7 +4,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { loadProtocol, loadRules, loadSupervisor, loadSupervisorFile, scpnMetrics } from "huncho-wasm";
+import { loadProtocol, loadRules, loadSupervisor, scpnMetrics } from "huncho-wasm";
+import { loadProtocolFile, loadRulesFile, loadSupervisorFile } from "huncho-wasm/node";
 import { scratchFolder } from "../support/scratch.mjs";
 
 const RULES = `rules:
@@ -171,7 +172,8 @@ test("explain says what holds a rule and a regime back", () => {
 });
 
 test("options and state that cannot work are refused", () => {
-  for (const options of [{ hysteresis: Number.NaN }, { level: () => 1 }, { level: true }, { readFile: "a" }, null])
+  const numbers = [{ hysteresis: Number.NaN }, { hysteresis: "0.1" }, { cooldownSteps: "3" }];
+  for (const options of [...numbers, { level: () => 1 }, { level: true }, { readFile: "a" }, null])
     assert.throws(() => loadSupervisor("{}", options), { name: "ConfigError" });
   const rules = loadRules(RULES);
   for (const state of [JSON.stringify(rules.start().state()), {}, [], { kind: "rules", now: 0, rules: { a: 1 } }])
@@ -184,11 +186,11 @@ test("a policy file is found beside its supervisor, and faults name the file tha
   const folder = join(scratchFolder(), "pack");
   mkdirSync(folder);
   const spec = join(folder, "spec.yaml");
-  assert.throws(() => loadSupervisorFile(spec), { name: "ConfigError", message: /spec\.yaml cannot be read/ });
+  assert.throws(() => loadSupervisorFile(spec), { name: "ConfigError", message: /spec\.yaml: there is no such file/ });
   writeFileSync(spec, "policy: rules.yaml");
   assert.throws(
     () => loadSupervisorFile(spec),
-    ({ diagnostic, cause }) => diagnostic.file === spec && cause.code === "ENOENT",
+    ({ diagnostic, cause }) => diagnostic.file === spec && cause.cause.code === "ENOENT",
   );
   writeFileSync(join(folder, "rules.yaml"), "rules: 1");
   assert.throws(() => loadSupervisorFile(spec), /\(rules\.yaml, line 1, column 8\)/);
@@ -210,5 +212,59 @@ test("scpnMetrics numbers good and bad layers by position, and refuses what is n
       ["R_bad_1", 0.75],
     ],
   );
-  assert.throws(() => scpnMetrics({ layers: [{ R: "1" }] }), TypeError);
+  for (const [given, message] of [
+    [[{ layers: [{}, { R: "1" }] }], "scpnMetrics: layers[1].R must be a number, not a string"],
+    [[{ layers: [0.5] }], /layers\[0\] must be an object/],
+    [[{ layers: { R: 1 } }], /layers must be a list/],
+    [[Promise.resolve({})], /not a promise/],
+    [[{}, { goodLayers: ["0"] }], /goodLayers and badLayers must be a number/],
+    [[{}, { good_layers: [0] }], /write goodLayers/],
+  ])
+    assert.throws(() => scpnMetrics(...given), { name: "TypeError", message });
+});
+
+test("scpnMetrics gives each state its own keys, whatever came before", () => {
+  const roles = (...given) => Object.keys(scpnMetrics(...given)).filter((key) => /good|bad/.test(key));
+  const state = { layers: [{ R: 1 }] };
+  assert.deepEqual(roles(state, { goodLayers: [0] }), ["R_good_0"]);
+  assert.deepEqual(roles(state, { badLayers: Int32Array.of(0) }), ["R_bad_0"]);
+  assert.deepEqual(roles({}, { badLayers: [0] }), []);
+  assert.equal(scpnMetrics({ layers: Array(50_000).fill({ R: 0.5 }) }).R_49999, 0.5);
+});
+
+test("rules and nets name their file in faults and findings", () => {
+  const file = join(scratchFolder(), "both.yaml");
+  for (const [load, loadFile] of [
+    [loadRules, loadRulesFile],
+    [loadProtocol, loadProtocolFile],
+    [loadSupervisor, loadSupervisorFile],
+  ]) {
+    assert.throws(() => load("[", { file: "a.yaml" }), /\(a\.yaml, line 1/);
+    writeFileSync(file, NET + RULES);
+    assert.equal(loadFile(pathToFileURL(file)).check({ metrics: [] })[0].file, file);
+    writeFileSync(file, NET + RULES, "utf16le");
+    assert.throws(() => loadFile(file), { name: "ConfigError", message: /both\.yaml.*UTF-8/ });
+  }
+});
+
+test("a net refuses metrics that are wrapped as rules take them", () => {
+  const run = loadProtocol(NET).start();
+  for (const verb of ["step", "explain"])
+    assert.throws(() => run[verb]({ metrics: { errors: 1 }, now: 0 }), { name: "TypeError", message: /wrapped/ });
+  assert.equal(run.step({ errors: 1, metrics: {} }).fired, "trip");
+});
+
+test("runs that take turns keep their own state, however many there are", () => {
+  const supervisor = loadSupervisor(NET + RULES);
+  const runs = Array.from({ length: 1500 }, () => supervisor.start());
+  for (const now of [0, 60, 120]) {
+    for (const [i, run] of runs.entries()) {
+      run.step({ metrics: { retries: i % 2 ? 9 : 0, load: 2, errors: i % 3 }, now: now + i });
+      if (i % 100 === 0) supervisor.start().step(storm);
+    }
+  }
+  for (const [i, run] of runs.entries()) {
+    const { now, rules, places } = run.state();
+    assert.deepEqual([now, rules.back_off?.fires, places.tripped], [120 + i, i % 2 ? 3 : undefined, i % 3 ? 1 : 0]);
+  }
 });

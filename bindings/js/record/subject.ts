@@ -67,10 +67,10 @@ export function foldOf(policy: Recordable, options: RecordingReplayOptions): was
   if (policy instanceof Table) return RecordingFold.ofTable(name, policy.core);
   if (policy instanceof DmnModel)
     return RecordingFold.ofDecision(name, policy.core, decisionIn(policy, options.decision));
-  const fresh = policy.host.seat(policy.host.newSeat(null));
-  if (policy.kind === "rules") return RecordingFold.ofRules(name, fresh as wasm.RulesMachine);
-  if (policy.kind === "protocol") return RecordingFold.ofProtocol(name, fresh as wasm.ProtocolMachine);
-  return RecordingFold.ofSupervisor(name, fresh as wasm.SupervisorMachine);
+  const { machine } = policy.host;
+  if (policy.kind === "rules") return RecordingFold.ofRules(name, machine as wasm.RulesMachine);
+  if (policy.kind === "protocol") return RecordingFold.ofProtocol(name, machine as wasm.ProtocolMachine);
+  return RecordingFold.ofSupervisor(name, machine as wasm.SupervisorMachine);
 }
 
 /** @internal Replays what `reader` has. It knows only where the records are, so they are read again. */

@@ -7,15 +7,18 @@ import { asKey, MetricReader } from "./metrics.js";
 export interface Machine<State = unknown> {
   inventory(): Inventory;
   check(supplied?: string[]): Diagnostic[];
-  state(): State;
-  restore(json: string): void;
-  pack(room: number): number;
-  unpack(length: number): void;
+  state(seat: number): State;
+  restore(seat: number, json: string): void;
+  pack(seat: number, room: number): number;
+  unpack(seat: number, length: number): void;
   free(): void;
 }
 
-/** @internal The memory of one run. It is out of date while the run is the one in the machine. */
-export interface Seat {
+/** @internal The memory of one run. */
+export interface RunMemory {
+  /** Where it is in the machine, or -1. */
+  seat: number;
+  /** It is out of date while the run has a seat. */
   packed: Float64Array;
   /** Whether it was started from a state. */
   readonly resumed: boolean;
@@ -23,11 +26,14 @@ export interface Seat {
 
 /** The most slots that a result or a packed run takes besides those of its rules and places. */
 const HEADER_SLOTS = 4;
+const MOST_SEATS = 1024;
+/** About a megabyte. */
+const MOST_SEATED_SLOTS = 1 << 17;
 
 /**
  * @internal
- * Shares one machine among all runs of a policy. Finalizers do not run in a synchronous loop, so runs hold no wasm
- * memory: the run that stepped last stays in the machine, and is packed into its seat when another takes over.
+ * Shares one machine among all runs of a policy. Finalizers do not run in a synchronous loop, so a run owns no wasm
+ * memory: it borrows one of the machine's seats, and is packed into JavaScript's memory when another needs that.
  */
 export class Host<M extends Machine> {
   readonly inventory: Inventory;
@@ -35,8 +41,9 @@ export class Host<M extends Machine> {
   /** Slots enough for a result or a packed run. */
   readonly room: number;
   readonly #fresh: Float64Array;
+  readonly #seated: RunMemory[] = [];
+  #lastSeat = -1;
   #machine: M | undefined;
-  #seated: Seat | undefined;
 
   constructor(machine: M) {
     this.#machine = machine;
@@ -45,28 +52,26 @@ export class Host<M extends Machine> {
     const { rules, places, metrics, readsLayers } = this.inventory;
     this.reader = new MetricReader(metrics, readsLayers);
     this.room = HEADER_SLOTS + 2 * (rules.length + places.length);
-    this.#fresh = this.#pack(machine).slice();
+    this.#fresh = this.#pack(0).slice();
   }
 
   get machine(): M {
-    if (!this.#machine) throw new ConfigError("the policy has been disposed; load it again");
+    if (this.#machine === undefined) throw new ConfigError("the policy has been disposed; load it again");
     return this.#machine;
   }
 
-  newSeat(state: unknown): Seat {
-    const seat = { packed: this.#fresh, resumed: state !== undefined && state !== null };
-    if (seat.resumed) {
+  start(state: unknown): RunMemory {
+    const run = { seat: -1, packed: this.#fresh, resumed: state !== undefined && state !== null };
+    if (run.resumed) {
       const json = JSON.stringify(state) ?? "null";
-      this.seat(seat).restore(json);
+      this.machine.restore(this.seat(run), json);
     }
-    return seat;
+    return run;
   }
 
-  /** The machine, with this run in it. This uses the slots. */
-  seat(seat: Seat): M {
-    const machine = this.machine;
-    if (this.#seated !== seat) this.#swap(machine, seat);
-    return machine;
+  /** Where a run is in the machine, once it is there. This uses the slots. */
+  seat(run: RunMemory): number {
+    return run.seat >= 0 ? run.seat : this.#admit(run);
   }
 
   /** Puts the values of a step in the slots, and gives the number of slots that the step may use. */
@@ -82,21 +87,30 @@ export class Host<M extends Machine> {
     this.#machine = undefined;
   }
 
-  #swap(machine: M, seat: Seat): void {
-    const leaving = this.#seated;
+  /** Only a run that comes back adds a seat, so runs that follow one another share one. */
+  #admit(run: RunMemory): number {
+    const seats = this.#seated.length;
+    const isBack = run.packed !== this.#fresh;
+    const adds = seats === 0 || (isBack && seats < Math.min(MOST_SEATS, MOST_SEATED_SLOTS / this.room));
+    if (!adds) this.#lastSeat = (this.#lastSeat + 1) % seats;
+    const seat = adds ? seats : this.#lastSeat;
+    const leaving = this.#seated[seat];
     if (leaving) {
-      const packed = this.#pack(machine);
+      const packed = this.#pack(seat);
       if (leaving.packed !== this.#fresh && leaving.packed.length === packed.length) leaving.packed.set(packed);
       else leaving.packed = packed.slice();
+      leaving.seat = -1;
     }
-    numberSlots(this.room).set(seat.packed);
-    machine.unpack(seat.packed.length);
-    this.#seated = seat;
+    numberSlots(this.room).set(run.packed);
+    this.machine.unpack(seat, run.packed.length);
+    this.#seated[seat] = run;
+    run.seat = seat;
+    return seat;
   }
 
-  #pack(machine: M): Float64Array {
+  #pack(seat: number): Float64Array {
     numberSlots(this.room);
-    const length = machine.pack(this.room);
+    const length = this.machine.pack(seat, this.room);
     // Asked for again, because the call may have grown the memory.
     return numberSlots(this.room).subarray(0, length);
   }

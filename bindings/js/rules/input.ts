@@ -10,10 +10,12 @@ export type RegimeName = Regime | Lowercase<Regime> | Capitalize<Lowercase<Regim
 /** @internal In the order of the core. */
 export const REGIMES: readonly Regime[] = ["NOMINAL", "DEGRADED", "RECOVERY", "CRITICAL"];
 
+/** Of the other spellings. */
 const regimePositions = new Map<unknown, number>();
 
 /** @internal */
 export function regimePosition(regime: unknown): number {
+  for (let at = 0; at < REGIMES.length; at++) if (REGIMES[at] === regime) return at;
   let position = regimePositions.get(regime);
   if (position === undefined) {
     if (typeof regime !== "string")

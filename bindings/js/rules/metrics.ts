@@ -13,11 +13,15 @@ function missing(name: string, value: unknown): undefined {
   throw new TypeError(`the metric ${JSON.stringify(name)} must be a number, not ${described(value)}`);
 }
 
-/** A map or a promise has no own properties, so it would pass for metrics that are all missing. */
-function checkMetrics(metrics: unknown): void {
-  const isMap = metrics instanceof Map;
-  if (isObject(metrics) && !isMap && !isThenable(metrics)) return;
-  throw new TypeError(`metrics must be a plain object of numbers, not ${isMap ? "a Map" : described(metrics)}`);
+function refuse(what: string): never {
+  throw new TypeError(`metrics must be a plain object of numbers, not ${what}`);
+}
+
+/** Refuses what only passes for metrics that are all missing. A net, unlike rules, takes its metrics bare. */
+function checkEmpty(metrics: Record<string, unknown>): void {
+  if (metrics instanceof Map) refuse("a Map");
+  if (isThenable(metrics)) refuse("a promise");
+  if (isObject(metrics.metrics)) refuse("one wrapped in { metrics }");
 }
 
 /** @internal The same text as a property key, which engines compare by address and look up without hashing. */
@@ -35,6 +39,7 @@ export class MetricReader {
   readonly #names: readonly string[];
   readonly #positions: ReadonlyMap<string, number>;
   readonly #readsLayers: boolean;
+  readonly #mostKeysWalked: number;
   /** The keys of the last object that was walked, and the position of each among the names, or -1. */
   readonly #lastKeys: string[] = [];
   readonly #lastPositions: number[] = [];
@@ -45,27 +50,27 @@ export class MetricReader {
     this.#names = names.map(asKey);
     this.#positions = new Map(this.#names.map((name, position) => [name, position]));
     this.#readsLayers = readsLayers;
+    this.#mostKeysWalked = Math.min(MOST_KEYS_WALKED, 4 * names.length + 4);
   }
 
   /** The value of each name, with NaN for a missing one, and then the layers. It holds until the next read. */
   values(metrics: object): readonly number[] {
+    if (!isObject(metrics)) refuse(described(metrics));
     const names = this.#names;
     const values = this.#spare ?? names.map(() => Number.NaN);
     this.#spare = undefined;
     for (let at = 0; at < names.length; at++) values[at] = Number.NaN;
-    const isNarrow = this.#lastKeys.length <= Math.min(MOST_KEYS_WALKED, 4 * names.length + 4);
-    const found = isNarrow && isObject(metrics) ? this.#walk(metrics, values) : 0;
-    if (found === 0) checkMetrics(metrics);
-    for (let at = 0; found < names.length && at < names.length; at++)
-      if (Number.isNaN(values[at])) values[at] = metricOf(metrics, names[at] as string) ?? Number.NaN;
-    if (this.#readsLayers) this.#appendLayers(metrics, values);
+    let found = this.#lastKeys.length <= this.#mostKeysWalked ? this.#walk(metrics, values) : 0;
+    if (found < names.length) found += this.#lookUp(metrics, values);
+    if (this.#readsLayers) found += this.#appendLayers(metrics, values);
+    if (found === 0) checkEmpty(metrics);
     this.#spare = values;
     return values;
   }
 
   /** The names and values of those that are present, since an explanation tells a missing metric from NaN. */
   present(metrics: object): [names: string[], values: Float64Array] {
-    checkMetrics(metrics);
+    if (!isObject(metrics)) refuse(described(metrics));
     const found = new Map<string, number>();
     const take = (name: string): boolean => {
       const value = metricOf(metrics, name);
@@ -74,6 +79,7 @@ export class MetricReader {
     };
     for (const name of this.#names) take(name);
     for (let layer = 0; this.#readsLayers && take(layerName(layer)); ) layer++;
+    if (found.size === 0) checkEmpty(metrics);
     return [[...found.keys()], Float64Array.from(found.values())];
   }
 
@@ -99,7 +105,20 @@ export class MetricReader {
     return found;
   }
 
-  #appendLayers(metrics: object, values: number[]): void {
+  /** Looks for each name that has no value yet, and counts those found. */
+  #lookUp(metrics: object, values: number[]): number {
+    const names = this.#names;
+    let found = 0;
+    for (let at = 0; at < names.length; at++) {
+      const value = Number.isNaN(values[at]) ? metricOf(metrics, names[at] as string) : undefined;
+      if (value === undefined) continue;
+      values[at] = value;
+      found++;
+    }
+    return found;
+  }
+
+  #appendLayers(metrics: object, values: number[]): number {
     const first = this.#names.length;
     let end = first;
     for (let value = metricOf(metrics, layerName(0)); value !== undefined; ) {
@@ -107,5 +126,6 @@ export class MetricReader {
       value = metricOf(metrics, layerName(end - first));
     }
     if (values.length !== end) values.length = end;
+    return end - first;
   }
 }

@@ -18,48 +18,32 @@ export const NET_HEADER = 3;
 /** @internal */
 export function netResult(slots: Float64Array, { places, transitions }: Inventory): ProtocolStep {
   const marking: Record<string, number> = {};
-  for (let at = NET_HEADER, end = at + 2 * (slots[2] as number); at < end; at += 2)
-    setOwn(marking, places[slots[at] as number] as string, slots[at + 1] as number);
-  const fired = slots[1] as number;
+  for (let at = NET_HEADER, end = at + 2 * ((slots[2] as number) | 0); at < end; at += 2)
+    setOwn(marking, places[(slots[at] as number) | 0] as string, slots[at + 1] as number);
+  const fired = (slots[1] as number) | 0;
   return {
-    regime: REGIMES[slots[0] as number] as Regime,
+    regime: REGIMES[(slots[0] as number) | 0] as Regime,
     fired: fired < 0 ? null : (transitions[fired] as string),
     marking,
   };
 }
 
-/** @internal Appends copies, so that a caller may change what it is given. */
-export function appendActions(actions: Action[], more: readonly Action[]): void {
-  for (let at = 0; at < more.length; at++) {
-    const { knob, scope, value, ttlS, justification } = more[at] as Action;
-    actions.push({ knob, scope, value, ttlS, justification });
-  }
-}
+/** @internal Lists of actions by number, each fetched at its first use. That may grow the memory. */
+export class ActionLists {
+  readonly #fetch: (key: number) => Action[];
+  readonly #lists: Action[][] = [];
 
-/** @internal The rules that fired in a run's last step. */
-export class Firings {
-  readonly #names: readonly string[];
-  readonly #actions: readonly (readonly Action[])[];
-  readonly #positions: number[] = [];
-  #count = 0;
-
-  constructor(names: readonly string[], actions: readonly (readonly Action[])[]) {
-    this.#names = names;
-    this.#actions = actions;
+  constructor(fetch: (key: number) => Action[]) {
+    this.#fetch = fetch;
   }
 
-  /** Notes the rules in a range of slots, and appends their actions. */
-  take(slots: Float64Array, start: number, end: number, actions: Action[]): Action[] {
-    this.#count = end - start;
-    for (let at = start; at < end; at++) {
-      const rule = (slots[at] as number) | 0;
-      this.#positions[at - start] = rule;
-      appendActions(actions, this.#actions[rule] as Action[]);
+  /** Appends copies, so that a caller may change what it is given. */
+  append(key: number, actions: Action[]): void {
+    this.#lists[key] ??= this.#fetch(key);
+    const list = this.#lists[key];
+    for (let at = 0; at < list.length; at++) {
+      const { knob, scope, value, ttlS, justification } = list[at] as Action;
+      actions.push({ knob, scope, value, ttlS, justification });
     }
-    return actions;
-  }
-
-  names(): string[] {
-    return this.#positions.slice(0, this.#count).map((rule) => this.#names[rule] as string);
   }
 }

@@ -1,11 +1,13 @@
 import type { Action, RulesExplanation, RulesState } from "../generated/huncho.js";
+import { optionalText } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
-import { Host, type Seat } from "./host.js";
+import { Host } from "./host.js";
 import { checkText, checkTime, type RegimeName, regimePosition } from "./input.js";
-import { MetricPolicy } from "./loaded.js";
+import { MetricPolicy, type MetricSourceOptions } from "./loaded.js";
 import type { Metrics } from "./metrics.js";
-import { Firings } from "./output.js";
+import { ActionLists } from "./output.js";
+import { FiringRun } from "./run.js";
 
 export interface RulesInput<M = Metrics> {
   regime: RegimeName;
@@ -18,36 +20,36 @@ export interface RulesInput<M = Metrics> {
 export class Rules extends MetricPolicy {
   readonly kind = "rules";
   readonly #host: Host<wasm.RulesMachine>;
-  readonly #actions: readonly Action[][];
+  readonly #actions: ActionLists;
 
   /** @internal */
-  constructor(machine: wasm.RulesMachine) {
-    const host = new Host(machine);
+  constructor(host: Host<wasm.RulesMachine>) {
     super(host);
     this.#host = host;
-    this.#actions = this.rules.map((_, rule) => machine.actions(rule));
+    this.#actions = new ActionLists((rule) => host.machine.actions(rule));
   }
 
   /** A run of its own: fresh, or continuing from what `state()` gave. */
   start(state?: RulesState | null): RulesRun {
-    return new RulesRun(this, this.#host, this.#host.newSeat(state), new Firings(this.rules, this.#actions));
+    return new RulesRun(this, state, this.#host, this.#actions);
   }
 }
 
 /** Started rules, with their cooldowns and counts. */
-export class RulesRun {
-  /** The rules that it runs. */
-  readonly policy: Rules;
+export class RulesRun extends FiringRun<Rules, RulesState> {
   readonly #host: Host<wasm.RulesMachine>;
-  readonly #seat: Seat;
-  readonly #firings: Firings;
+  readonly #actions: ActionLists;
 
   /** @internal */
-  constructor(policy: Rules, host: Host<wasm.RulesMachine>, seat: Seat, firings: Firings) {
-    this.policy = policy;
+  constructor(
+    policy: Rules,
+    state: RulesState | null | undefined,
+    host: Host<wasm.RulesMachine>,
+    actions: ActionLists,
+  ) {
+    super(policy, state);
     this.#host = host;
-    this.#seat = seat;
-    this.#firings = firings;
+    this.#actions = actions;
   }
 
   /** Fires every rule that qualifies, and gives their actions in file order. */
@@ -56,14 +58,9 @@ export class RulesRun {
     const position = regimePosition(regime);
     checkTime(now);
     const values = host.reader.values(metrics);
-    const machine = host.seat(this.#seat);
-    const end = machine.step(host.send(values), position, now);
-    return this.#firings.take(numberSlots(end), 0, end, []);
-  }
-
-  /** The names of the rules that fired in the last step. */
-  get firedRules(): string[] {
-    return this.#firings.names();
+    const end = host.machine.step(this.seat(), host.send(values), position, now);
+    this.noteFired(numberSlots(end), 0, end);
+    return this.withFired([], this.#actions);
   }
 
   /** Says why each rule would or would not fire. It changes nothing. */
@@ -71,21 +68,11 @@ export class RulesRun {
     const position = regimePosition(regime);
     checkTime(now);
     const present = this.#host.reader.present(metrics);
-    return this.#host.seat(this.#seat).explain(...present, position, now);
-  }
-
-  /** @internal */
-  get resumed(): boolean {
-    return this.#seat.resumed;
-  }
-
-  /** What it remembers, as plain JSON for `start`. */
-  state(): RulesState {
-    return this.#host.seat(this.#seat).state();
+    return this.#host.machine.explain(this.seat(), ...present, position, now);
   }
 }
 
 /** Loads YAML or JSON that holds `rules`. */
-export function loadRules(text: string): Rules {
-  return new Rules(new wasm.RulesMachine(checkText("loadRules", text)));
+export function loadRules(text: string, options: MetricSourceOptions = {}): Rules {
+  return new Rules(new Host(new wasm.RulesMachine(checkText("loadRules", text), optionalText(options.file))));
 }

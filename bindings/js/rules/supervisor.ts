@@ -2,11 +2,12 @@ import type { Action, SupervisorExplanation, SupervisorState } from "../generate
 import { described } from "../values.js";
 import type { wasm } from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
-import { Host, type Seat } from "./host.js";
+import type { Host } from "./host.js";
 import { checkTime, REGIMES } from "./input.js";
 import { MetricPolicy } from "./loaded.js";
 import type { Metrics } from "./metrics.js";
-import { appendActions, Firings, NET_HEADER, netResult, type ProtocolStep } from "./output.js";
+import { ActionLists, NET_HEADER, netResult, type ProtocolStep } from "./output.js";
+import { FiringRun } from "./run.js";
 
 export interface SupervisorInput<M = Metrics> {
   metrics: M;
@@ -28,21 +29,34 @@ function isViolation(hardViolation: unknown): boolean {
   throw new TypeError(`hardViolation must be true or false, not ${described(hardViolation)}`);
 }
 
+/** What a supervisor shares with its runs. */
+interface Shared {
+  readonly host: Host<wasm.SupervisorMachine>;
+  readonly ofRule: ActionLists;
+  /** By `defaultsKey`. */
+  readonly defaults: ActionLists;
+}
+
+/** One number for a regime and a layer or -1. */
+const defaultsKey = (regime: number, layer: number): number => ((layer + 1) * REGIMES.length + regime) | 0;
+
 /** A loaded supervisor. */
 export class Supervisor extends MetricPolicy {
   readonly kind = "supervisor";
-  readonly #host: Host<wasm.SupervisorMachine>;
-  readonly #actions: readonly Action[][];
-  readonly #defaults: Action[][] = [];
+  readonly #shared: Shared;
   readonly #tuning: string;
 
   /** @internal */
-  constructor(machine: wasm.SupervisorMachine, tuning: string) {
-    const host = new Host(machine);
+  constructor(host: Host<wasm.SupervisorMachine>, tuning: string) {
     super(host);
     this.#tuning = tuning;
-    this.#host = host;
-    this.#actions = this.rules.map((_, rule) => machine.actions(rule));
+    this.#shared = {
+      host,
+      ofRule: new ActionLists((rule) => host.machine.actions(rule)),
+      defaults: new ActionLists((key) =>
+        host.machine.defaultActions(key % REGIMES.length, Math.floor(key / REGIMES.length) - 1),
+      ),
+    };
   }
 
   /** @internal Its options, as JSON. */
@@ -52,72 +66,44 @@ export class Supervisor extends MetricPolicy {
 
   /** A run of its own: fresh and NOMINAL, or continuing from what `state()` gave. */
   start(state?: SupervisorState | null): SupervisorRun {
-    return new SupervisorRun(this, this.#host, this.#host.newSeat(state), new Firings(this.rules, this.#actions));
-  }
-
-  /** @internal The default actions of a regime with a layer or -1, fetched at first use. */
-  defaultActions(regime: number, layer: number): readonly Action[] {
-    const key = (layer + 1) * REGIMES.length + regime;
-    this.#defaults[key] ??= this.#host.machine.defaultActions(regime, layer);
-    return this.#defaults[key];
+    return new SupervisorRun(this, state, this.#shared);
   }
 }
 
 /** A started supervisor. */
-export class SupervisorRun {
-  /** The supervisor that it runs. */
-  readonly policy: Supervisor;
-  readonly #host: Host<wasm.SupervisorMachine>;
-  readonly #seat: Seat;
-  readonly #firings: Firings;
+export class SupervisorRun extends FiringRun<Supervisor, SupervisorState> {
+  readonly #shared: Shared;
 
   /** @internal */
-  constructor(policy: Supervisor, host: Host<wasm.SupervisorMachine>, seat: Seat, firings: Firings) {
-    this.policy = policy;
-    this.#host = host;
-    this.#seat = seat;
-    this.#firings = firings;
+  constructor(policy: Supervisor, state: SupervisorState | null | undefined, shared: Shared) {
+    super(policy, state);
+    this.#shared = shared;
   }
 
   /** Proposes a regime, passes it through the gate, and runs the rules under the result. */
   step<M extends Metrics<M>>({ metrics, now, hardViolation }: SupervisorInput<M>): SupervisorStep {
-    const host = this.#host;
+    const { host, ofRule, defaults } = this.#shared;
     const violated = isViolation(hardViolation);
     checkTime(now);
     const values = host.reader.values(metrics);
     const named = host.inventory.metrics.length;
-    const end = host.seat(this.#seat).step(host.send(values), named, values.length - named, now, violated);
+    const end = host.machine.step(this.seat(), host.send(values), named, values.length - named, now, violated);
 
     const slots = numberSlots(end);
     const { regime, fired, marking } = netResult(slots, host.inventory);
-    const layerSlot = NET_HEADER + 2 * (slots[2] as number);
+    const layerSlot = NET_HEADER + 2 * ((slots[2] as number) | 0);
+    this.noteFired(slots, layerSlot + 1, end);
     const actions: Action[] = [];
-    appendActions(actions, this.policy.defaultActions(slots[0] as number, slots[layerSlot] as number));
-    // Asked for again, because fetching the defaults may have grown the memory.
-    this.#firings.take(numberSlots(end), layerSlot + 1, end, actions);
-    return { regime, actions, fired, marking };
-  }
-
-  /** The names of the rules that fired in the last step. */
-  get firedRules(): string[] {
-    return this.#firings.names();
+    defaults.append(defaultsKey(slots[0] as number, slots[layerSlot] as number), actions);
+    return { regime, actions: this.withFired(actions, ofRule), fired, marking };
   }
 
   /** Says how the regime would come about, and why each transition and rule would or would not fire. */
   explain<M extends Metrics<M>>({ metrics, now, hardViolation }: SupervisorInput<M>): SupervisorExplanation {
+    const { host } = this.#shared;
     const violated = isViolation(hardViolation);
     checkTime(now);
-    const present = this.#host.reader.present(metrics);
-    return this.#host.seat(this.#seat).explain(...present, now, violated);
-  }
-
-  /** @internal */
-  get resumed(): boolean {
-    return this.#seat.resumed;
-  }
-
-  /** What it remembers, as plain JSON for `start`. */
-  state(): SupervisorState {
-    return this.#host.seat(this.#seat).state();
+    const present = host.reader.present(metrics);
+    return host.machine.explain(this.seat(), ...present, now, violated);
   }
 }

@@ -9,7 +9,7 @@ use huncho_core::journal::{Frame, Reader};
 use huncho_core::labels::{LabelReader, Labels, ParseTime, Truths};
 use huncho_core::policy::Signal;
 use huncho_core::replay::{Batch, Cursor, Entry, Fold, Outcomes, Undecidable};
-use huncho_core::rules::{ProtocolRun, ProtocolStep, Regime, RulesRun};
+use huncho_core::rules::{ProtocolRun, ProtocolStep, Regime, RulesRun, SupervisorRun, SupervisorStep};
 use huncho_core::selector::{Selector, TextClauses};
 use huncho_core::sweep::{KeyText, Pair, SweepTally, Sweeper};
 use huncho_core::table::{PackedFacts, Table};
@@ -53,4 +53,6 @@ forward! {
     step_net = ProtocolRun::step_values: (run: &mut ProtocolRun, values: &[f64]) -> ProtocolStep;
     step_rules<'r> = RulesRun::step_values:
         (run: &'r mut RulesRun, regime: Regime, values: &[f64], now: f64) -> Result<&'r [usize]>;
+    step_supervisor = SupervisorRun::step_values:
+        (run: &mut SupervisorRun, values: &[f64], layers: &[f64], now: f64, violated: bool) -> Result<SupervisorStep>;
 }

@@ -14,7 +14,7 @@ use crate::rules::{ProtocolMachine, RulesMachine, SupervisorMachine};
 use crate::slots::with_bytes;
 use crate::table::{DmnCore, TableCore};
 
-/// A replay under way. A machine must hold a run that has just been started.
+/// A replay under way.
 #[wasm_bindgen]
 pub struct RecordingFold(Replayer);
 
@@ -35,19 +35,19 @@ impl RecordingFold {
     /// Starts a replay of rules.
     #[wasm_bindgen(js_name = ofRules)]
     pub fn of_rules(name: &str, machine: &RulesMachine) -> Self {
-        Self(Replayer::new(name, Subject::Rules(machine.0.clone())))
+        Self(Replayer::new(name, Subject::Rules(machine.start())))
     }
 
     /// Starts a replay of a net.
     #[wasm_bindgen(js_name = ofProtocol)]
     pub fn of_protocol(name: &str, machine: &ProtocolMachine) -> Self {
-        Self(Replayer::new(name, Subject::Protocol(machine.0.clone())))
+        Self(Replayer::new(name, Subject::Protocol(machine.start())))
     }
 
     /// Starts a replay of a supervisor.
     #[wasm_bindgen(js_name = ofSupervisor)]
     pub fn of_supervisor(name: &str, machine: &SupervisorMachine) -> Self {
-        Self(Replayer::new(name, Subject::Supervisor(machine.0.clone())))
+        Self(Replayer::new(name, Subject::Supervisor(machine.start())))
     }
 
     /// Replays the record of a list, whose JSON is in the byte slots.

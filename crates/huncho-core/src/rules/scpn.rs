@@ -95,7 +95,7 @@ pub fn scpn_metrics(state: &ScpnState, roles: &ScpnLayerRoles) -> BTreeMap<Strin
 pub fn scpn_values(state: &ScpnState, roles: &ScpnLayerRoles) -> Vec<(ScpnKey, f64)> {
     let layers = state.layers.as_deref().unwrap_or_default();
     let coherences: Vec<f64> = layers.iter().map(|layer| layer.r.unwrap_or_default()).collect();
-    let mut metrics = Vec::new();
+    let mut metrics = Vec::with_capacity(STEMS.len() + 4 * layers.len());
     let mut add = |first_stem: usize, number: usize, values: &[Option<f64>]| {
         let keys = (number * STEMS.len() + first_stem..).map(ScpnKey);
         metrics.extend(keys.zip(values.iter().map(|value| value.unwrap_or_default())));
@@ -127,11 +127,13 @@ pub(super) fn layers(metrics: &dyn Metrics) -> Vec<f64> {
     (0_usize..).map_while(|index| metrics.metric(&format!("R_{index}"))).collect()
 }
 
+#[inline]
 pub(super) fn mean(layers: &[f64]) -> Option<f64> {
     (!layers.is_empty()).then(|| layers.iter().fold(0.0, |sum, layer| sum + layer) / layers.len() as f64)
 }
 
 /// The first of the lowest layers, passing over NaN.
+#[inline]
 pub(super) fn lowest(layers: &[f64]) -> Option<usize> {
     let numbers = layers.iter().enumerate().filter(|(_, layer)| !layer.is_nan());
     numbers.reduce(|lowest, next| if next.1 < lowest.1 { next } else { lowest }).map(|(index, _)| index)

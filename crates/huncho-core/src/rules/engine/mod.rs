@@ -89,7 +89,12 @@ impl Rules {
     /// # Errors
     /// Any fault in the text, with its place.
     pub fn load(text: &str) -> Result<Arc<Self>> {
-        Self::from_text(text, None, &mut Names::default()).map(Arc::new)
+        Self::load_named(text, None)
+    }
+
+    /// [`load`](Self::load), with the name of the `file` in errors and findings.
+    pub fn load_named(text: &str, file: Option<&str>) -> Result<Arc<Self>> {
+        Self::from_text(text, file, &mut Names::default()).map(Arc::new)
     }
 
     fn new(rules: Vec<Rule>, metrics: Names, source: Source) -> Self {

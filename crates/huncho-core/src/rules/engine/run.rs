@@ -35,6 +35,7 @@ pub struct RulesRun {
     fired: Vec<usize>,
 }
 
+#[inline]
 pub(in crate::rules) fn check_time(now: f64) -> Result<()> {
     #[cold]
     fn not_finite(now: f64) -> Error {

@@ -6,6 +6,7 @@ use super::{MAX_TOKENS, Marking, Place, Protocol, Transition};
 use crate::Result;
 use crate::diagnostic::{excerpt, suggest};
 use crate::document::{Document, Entries, Kind, Located, Node, NodeId};
+use crate::json::offset_in;
 use crate::rules::Regime;
 use crate::rules::comparison::{Comparison, ComparisonOperator};
 use crate::rules::fields::{self, not_null};
@@ -167,7 +168,7 @@ fn read_guard(node: Node, metrics: &mut Names) -> Result<Comparison> {
         return Err(node.error("bad-guard", message).help("write one comparison with blanks, as in \"errors > 0.2\""));
     };
     let locate = |part: &str| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        let start = offset_in(text, part);
         node.location_of(start..start + part.len())
     };
     let operator = ComparisonOperator::parse(operator).map_err(|error| error.at(locate(operator)))?;

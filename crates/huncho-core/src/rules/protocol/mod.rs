@@ -76,10 +76,18 @@ impl Protocol {
     /// # Errors
     /// Any fault in the text, with its place.
     pub fn load(text: &str) -> Result<Arc<Self>> {
-        let document = Document::parse(text)?;
-        let ProtocolFile { protocol_net } = document.root().read()?;
-        let net = Self::from_net(&document, protocol_net, &Source::new(text, None), &mut Names::default())?;
-        Ok(Arc::new(Self { name: super::fields::title(&document), ..net }))
+        Self::load_named(text, None)
+    }
+
+    /// [`load`](Self::load), with the name of the `file` in errors and findings.
+    pub fn load_named(text: &str, file: Option<&str>) -> Result<Arc<Self>> {
+        let source = Source::new(text, file);
+        let net = Document::parse(text).and_then(|document| {
+            let ProtocolFile { protocol_net } = document.root().read()?;
+            let net = Self::from_net(&document, protocol_net, &source, &mut Names::default())?;
+            Ok(Arc::new(Self { name: super::fields::title(&document), ..net }))
+        });
+        net.map_err(|error| source.claim(error))
     }
 
     /// A run with the initial tokens.

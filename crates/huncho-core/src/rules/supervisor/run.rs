@@ -33,6 +33,7 @@ pub struct SupervisorRun {
 }
 
 impl LevelBounds {
+    #[inline]
     fn propose(self, level: f64, current: Regime, hysteresis: f64) -> Regime {
         // Negating is exact, so a level that is worse when high is judged as the mirror image of the usual one.
         let sign = if self.critical > self.degraded { -1.0 } else { 1.0 };
@@ -79,6 +80,7 @@ impl SupervisorRun {
     }
 
     /// [`step`](Self::step) with no lookup. `values` follow the metrics of the inventory, with NaN for a missing one.
+    #[inline]
     pub fn step_values(
         &mut self,
         values: &[f64],
