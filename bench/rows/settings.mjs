@@ -60,12 +60,13 @@ const resolving = (count, n, optionsAt) => () => {
 };
 
 const overrides = Array.from({ length: 32 }, (_, i) => ({ override: { agent: { workers: i + 1 } } }));
+const textOverride = (i) => ({ override: { agent: { model: MODELS[i % 3], fallbacks: [MODELS[i % 2]] } } });
 
 export default {
   "settings-resolve": resolving(7, 100_000, () => undefined),
   "settings-resolve-1000": resolving(1000, 100_000, () => undefined),
-  "settings-same-override": resolving(7, 50_000, () => overrides[0]),
   "settings-new-override": resolving(7, 10_000, (i) => overrides[i % overrides.length]),
+  "settings-text-override": resolving(7, 10_000, textOverride),
   "settings-new-resolver": () => {
     const { definition, layers } = workload(7);
     const schema = defineSettings(definition);

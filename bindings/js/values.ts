@@ -35,6 +35,9 @@ export function described(value: unknown): string {
   return typeof value === "object" ? "an object" : `a ${typeof value}`;
 }
 
+/** The same text as a property key, which engines compare by address and look up without hashing. */
+export const asKey = (name: string): string => Object.keys({ [name]: true })[0] as string;
+
 /** As `target[key] = value`, except that `__proto__` is a key like any other. */
 export function setOwn<T>(target: Record<string, T>, key: string, value: T): void {
   if (key !== "__proto__") target[key] = value;

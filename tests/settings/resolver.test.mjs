@@ -15,7 +15,7 @@ test("a refusal names the target, the field and what is allowed", () => {
   assert.throws(() => schema.validate("agent", "theme", null), refusal(/use a string/));
   assert.throws(
     () => defineSettings({ targets: { t: { fields: { f: { kind: "bool" } } } } }),
-    refusal(/field "f" of target "t".*`bool`.*`model_list`/),
+    refusal(/field "f" of target "t": unknown kind "bool".*"model_list"/),
   );
 });
 
@@ -92,24 +92,77 @@ test("an override is checked, holds for one call, and is read again when it has 
   assert.throws(() => resolver.resolve("nothing"), refusal(/no target "nothing"/));
 });
 
-test("a kept answer is always the one that a new resolver gives", () => {
+test("plain layers, which cross as numbers, resolve as those that cross as JSON do", () => {
   const random = seeded(3);
-  const values = [null, undefined, Number.NaN, 2, "2", [], ["small"], ["large"], ["small", "large"], {}, new Map()];
-  const some = (names, value) => Object.fromEntries(names.filter(() => random() < 0.4).map((name) => [name, value()]));
-  const fields = () =>
-    random() < 0.1 ? random.pick(values) : some(["workers", "fallbacks"], () => random.pick(values));
-  const outcome = (resolver, override) => {
+  const odd = [null, undefined, Number.NaN, 2.5, 99, "2", "", [], ["small", 1], {}, new Map(), " Small", "\ud800", "É"];
+  const good = {
+    workers: [2, 32],
+    fallbacks: [["small"], ["large", "small"]],
+    model: ["small", "large"],
+    mode: ["off", "always"],
+    theme: ["dark", "sehr grün", "😀"],
+  };
+  const some = (names, value) =>
+    Object.fromEntries(names.filter(() => random() < 0.5).map((name) => [name, value(name)]));
+  const value = (field) => random.pick(random() < 0.05 ? odd : good[field]);
+  const fields = (target) => {
+    if (random() < 0.03) return random.pick(odd);
+    return some(schema.target(target)?.fields.map(({ name }) => name) ?? ["model"], value);
+  };
+  const layer = () => some(["agent", random() < 0.05 ? "__proto__" : "review"], fields);
+  const asInstance = (object) => Object.setPrototypeOf({ ...object }, class {}.prototype);
+  const outcome = (read) => {
     try {
-      return resolver.resolve("agent", { override }).values;
+      return read();
     } catch (error) {
       return error.message;
     }
   };
-  const resolver = schema.resolver();
-  for (let i = 0; i < 2000; i++) {
-    const override = some(["agent", random.pick(["review", "__proto__"])], fields);
-    assert.deepEqual(outcome(resolver, override), outcome(schema.resolver(), override));
+  for (let i = 0; i < 1000; i++) {
+    const layers = { ...some(["session", "workspace", "user"], layer), primary: random.pick(["Big ", " ", null]) };
+    const [plain, other] = [schema.resolver(layers), schema.resolver(asInstance(layers))];
+    assert.deepEqual(plain.problems, other.problems);
+    const [target, override] = [random.pick(["agent", "review"]), layer()];
+    const explained = schema.target(target).fields.map(({ name }) => () => {
+      const { value, source } = other.explain(target, name, { override });
+      return [name, { value, source }];
+    });
+    assert.deepEqual(
+      outcome(() => plain.resolve(target, { override }).values),
+      outcome(() => Object.fromEntries(explained.map((explain) => explain()))),
+    );
   }
+});
+
+test("a getter in an override may use the resolver and grow the memory", () => {
+  const resolver = schema.resolver();
+  const agent = {
+    workers: 2,
+    get model() {
+      resolver.set("session", "agent", { theme: "x".repeat(1 << 20) });
+      resolver.resolve("review", { override: { agent: { workers: 9 } } });
+      return "small";
+    },
+  };
+  const resolved = resolver.resolve("agent", { override: { agent } });
+  assert.deepEqual(
+    [resolved.int("workers"), resolved.model("model"), resolved.source("theme")],
+    [2, "small", "session"],
+  );
+});
+
+test("a fault in a definition or in the layers names the key, and the one that was meant", () => {
+  const target = (given) => () => defineSettings({ targets: { t: { fields: { f: { kind: "int" } }, ...given } } });
+  for (const [define, message] of [
+    [target({ parnet: "u" }), 'target "t": unknown key "parnet"; did you mean "parent"?'],
+    [target({ doc: 1 }), 'target "t": "doc" must be a string, not 1'],
+    [target({ fields: { f: {} } }), 'field "f" of target "t": the key "kind" is missing; add it'],
+    [target({ fields: { f: { kind: "int", min: "1" } } }), /"min" must be a whole number below 2\^53 in size, not "1"/],
+    [target({ fields: { f: { kind: "enum", enum: ["a", 1] } } }), /"enum" must be a list of strings/],
+    [() => defineSettings(), /the key "targets" is missing/],
+    [() => schema.resolver({ primay: "large" }), 'the layers: unknown key "primay"; did you mean "primary"?'],
+  ])
+    assert.throws(define, refusal(message));
 });
 
 test("results and layers are copies", () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { policyTool } from "huncho-wasm";
+import { settingsStore } from "huncho-wasm/node";
 import { refusal, schema, scratchStore } from "./support.mjs";
 
 function host({ content, agree = () => true, ...options } = {}) {
@@ -86,7 +87,7 @@ test("a call that cannot work is refused before the user is asked", async () => 
     [{ ...SET, action: "delete" }, /show, set, unset/],
     [{ ...SET, scope: "global" }, /operation, session, workspace, user/],
     [{ ...SET, scope: "operation" }, /no operation is under way/],
-    [{ ...SET, mode: "off" }, /unknown field `mode`/],
+    [{ ...SET, mode: "off" }, /unknown key "mode"/],
     ["{", /not JSON/],
     [SET, /does not save workspace settings/],
   ]) {
@@ -124,4 +125,16 @@ test("a change meant for one operation does not reach the next", async () => {
   const { handler } = host({ operation: () => plans[0], agree: () => Boolean(plans.shift()) });
   assert.match((await handler({ ...SET, scope: "operation" })).text, /has ended/);
   assert.equal(plans[0].override, undefined);
+});
+
+test("the tool and the store refuse options that cannot work when they are made", () => {
+  const usable = { resolver: schema.resolver(), confirm: () => true };
+  for (const [options, message] of [
+    [undefined, /`resolver` is missing/],
+    [{ ...usable, resolver: schema }, /`resolver` is missing/],
+    [{ ...usable, operation: { targets: [] } }, /`operation` must be a function/],
+    [{ ...usable, onChange: "log" }, /`onChange` must be a function/],
+  ])
+    assert.throws(() => policyTool(options), refusal(message));
+  assert.throws(() => settingsStore({ app: "demo" }), refusal(/what defineSettings gave/));
 });

@@ -1,7 +1,8 @@
 import { ConfigError } from "../errors.js";
 import type { Diagnostic, Inventory } from "../generated/huncho.js";
+import { asKey } from "../values.js";
 import { numberSlots } from "../wasm/slots.js";
-import { asKey, MetricReader } from "./metrics.js";
+import { MetricReader } from "./metrics.js";
 
 /** @internal What the three wasm classes have in common. */
 export interface Machine<State = unknown> {

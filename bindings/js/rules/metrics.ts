@@ -1,4 +1,4 @@
-import { described, isObject, isThenable } from "../values.js";
+import { asKey, described, isObject, isThenable } from "../values.js";
 
 /** Numbers by name. Only own properties count, and `null` or `undefined` is missing. */
 export type Metrics<M = Record<string, unknown>> = object & { readonly [Name in keyof M]: number | null | undefined };
@@ -23,9 +23,6 @@ function checkEmpty(metrics: Record<string, unknown>): void {
   if (isThenable(metrics)) refuse("a promise");
   if (isObject(metrics.metrics)) refuse("one wrapped in { metrics }");
 }
-
-/** @internal The same text as a property key, which engines compare by address and look up without hashing. */
-export const asKey = (name: string): string => Object.keys({ [name]: true })[0] as string;
 
 const layerNames: string[] = [];
 

@@ -5,7 +5,6 @@ export type {
   SettingKind,
   SettingSource,
   SettingsChange,
-  SettingsDefinition,
   SettingsField,
   SettingsScope,
   SettingsTarget,
@@ -15,4 +14,4 @@ export type { ResolvedSettings } from "./resolved.js";
 export type { SettingsResolver } from "./resolver.js";
 export { defineSettings, SETTING_MODES, type SettingsSchema } from "./schema.js";
 export * from "./tool.js";
-export type { ResolveOptions, SettingsLayer, SettingsLayers } from "./types.js";
+export type { ResolveOptions, SettingsDefinition, SettingsLayer, SettingsLayers } from "./types.js";

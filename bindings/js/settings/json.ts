@@ -1,8 +1,9 @@
 import { ConfigError } from "../errors.js";
+import { isObject } from "../values.js";
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
-function survivesJson(value: unknown): boolean {
+export function survivesJson(value: unknown): boolean {
   switch (typeof value) {
     case "string":
       return !LONE_SURROGATE.test(value);
@@ -32,24 +33,10 @@ export function toJson(value: unknown): string {
 /** `fields` as the core reads them. An `undefined` stays in, to be refused rather than dropped. */
 export const fieldsToJson = (fields: unknown): string =>
   toJson(
-    typeof fields === "object" && fields !== null && !Array.isArray(fields) && survivesJson(fields)
+    isObject(fields) && survivesJson(fields)
       ? Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, value ?? null]))
       : fields,
   );
-
-/** Whether `value` is plain data that equals `copy`, which came from JSON. Much faster than `toJson`. */
-export function isCopiedBy(value: unknown, copy: unknown): boolean {
-  if (typeof copy !== "object" || copy === null) return value === copy;
-  if (Array.isArray(copy)) {
-    return Array.isArray(value) && value.length === copy.length && copy.every((item, i) => value[i] === item);
-  }
-  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return false;
-  const [given, kept] = [value as Record<string, unknown>, copy as Record<string, unknown>];
-  const keys = Object.keys(kept);
-  let count = 0;
-  for (const key in given) if (key !== keys[count++] || !isCopiedBy(given[key], kept[key])) return false;
-  return count === keys.length;
-}
 
 /** The glue would trap on a name that is no string. */
 export function named(what: string, name: unknown): string {

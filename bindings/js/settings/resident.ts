@@ -1,9 +1,9 @@
-// Finalizers do not run inside a synchronous loop, so wasm memory cannot be left to them. JavaScript owns each schema
-// and resolver as text. Only the latest have a handle in wasm; an older one makes its own again when it is next used.
+// Finalizers do not run inside a synchronous loop, so wasm memory cannot be left to them. JavaScript owns the data of
+// each schema and resolver. Only the latest have a handle in wasm; an older one makes its own again when next used.
 
-/** How much text may have a handle at once, in characters. */
+/** About how many bytes of data may have a handle at once. */
 const BUDGET = 4 << 20;
-/** What a handle counts for besides its text. */
+/** What a handle counts for besides its data. */
 const OVERHEAD = 2048;
 
 interface Freeable {
@@ -13,51 +13,45 @@ interface Freeable {
 const residents = new Set<Resident<Freeable>>();
 let used = 0;
 
-/** A handle in wasm memory that may be freed at any time and is made again from its text. */
+/** A handle in wasm memory that may be freed at any time, and is then opened again. */
 export class Resident<Handle extends Freeable> {
-  readonly #open: (text: string) => Handle;
-  #text: string;
+  readonly #open: () => Handle;
+  readonly #size: number;
   #handle: Handle | undefined;
 
-  constructor(text: string, open: (text: string) => Handle) {
+  constructor(size: number, open: () => Handle, handle = open()) {
     this.#open = open;
-    this.#text = text;
-    this.#admit(open(text));
+    this.#size = size + OVERHEAD;
+    this.#admit(handle);
   }
 
-  /** Use it at once: making any other handle may free this one. */
+  /** Use it at once: making any other handle may free this one. Getting it may use the slots. */
   get handle(): Handle {
-    return this.#handle ?? this.#admit(this.#open(this.#text));
+    return this.#handle ?? this.#admit(this.#open());
   }
 
-  /** Records the text that gives the handle as it now is. */
-  remember(text: string): void {
-    if (this.#handle) used += text.length - this.#text.length;
-    this.#text = text;
-    this.#makeRoom();
+  /** Puts it last among those to be freed. */
+  renew(): void {
+    if (residents.delete(this)) residents.add(this);
   }
 
-  #admit(handle: Handle): Handle {
-    this.#handle = handle;
-    residents.add(this);
-    used += this.#text.length + OVERHEAD;
-    this.#makeRoom();
-    return handle;
+  evict(): void {
+    if (residents.delete(this)) used -= this.#size;
+    this.#handle?.free();
+    this.#handle = undefined;
   }
 
   /** Frees the older half at a time, as finding the oldest of a Set that was deleted from is not free. */
-  #makeRoom(): void {
-    if (used <= BUDGET) return;
-    for (const oldest of residents) {
-      if (used <= BUDGET / 2) break;
-      if (oldest !== this) oldest.#evict();
+  #admit(handle: Handle): Handle {
+    this.#handle = handle;
+    used += this.#size;
+    if (used > BUDGET) {
+      for (const oldest of residents) {
+        if (used <= BUDGET / 2) break;
+        oldest.evict();
+      }
     }
-  }
-
-  #evict(): void {
-    residents.delete(this);
-    used -= this.#text.length + OVERHEAD;
-    this.#handle?.free();
-    this.#handle = undefined;
+    residents.add(this);
+    return handle;
   }
 }

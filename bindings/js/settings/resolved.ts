@@ -1,5 +1,13 @@
-import type { ResolvedSetting, SettingSource, SettingsDefinition, SettingsResolution } from "../generated/huncho.js";
-import type { FieldName, FieldOfKind, FieldValue, OrUnset, ResolvedValues, TargetName } from "./types.js";
+import type { ResolvedSetting, SettingSource } from "../generated/huncho.js";
+import type {
+  FieldName,
+  FieldOfKind,
+  FieldValue,
+  OrUnset,
+  ResolvedValues,
+  SettingsDefinition,
+  TargetName,
+} from "./types.js";
 
 type Mode<D extends SettingsDefinition, T extends TargetName<D>> =
   "mode" extends FieldName<D, T>
@@ -15,15 +23,9 @@ export class ResolvedSettings<
   readonly values: ResolvedValues<D, T>;
 
   /** @internal */
-  constructor({ target, values }: SettingsResolution, fields: readonly string[]) {
-    // Spreading first makes `__proto__` an own key, which assignment then keeps.
-    const copy = { ...values };
-    for (const field of fields) {
-      const { value, source } = values[field] as ResolvedSetting;
-      copy[field] = { value: Array.isArray(value) ? value.slice() : value, source };
-    }
-    this.target = target as T;
-    this.values = copy as ResolvedValues<D, T>;
+  constructor(target: T, values: Record<string, ResolvedSetting>) {
+    this.target = target;
+    this.values = values as ResolvedValues<D, T>;
   }
 
   /** The label in a `model` field, or `""`. */
@@ -61,7 +63,7 @@ export class ResolvedSettings<
   }
 
   #field(name: string): ResolvedSetting | undefined {
-    return Object.hasOwn(this.values, name) ? (this.values as SettingsResolution["values"])[name] : undefined;
+    return Object.hasOwn(this.values, name) ? (this.values as Record<string, ResolvedSetting>)[name] : undefined;
   }
 
   #text(field: string): string {

@@ -1,28 +1,35 @@
 import { ConfigError } from "../errors.js";
 import type {
   Diagnostic,
+  ResolvedSetting,
   SettingExplanation,
-  SettingsDefinition,
-  SettingsResolution,
+  SettingSource,
   SettingsResolverHandle,
   SettingsScope,
+  SettingValue,
 } from "../generated/huncho.js";
-import { fieldsToJson, isCopiedBy, named, toJson } from "./json.js";
+import { setOwn } from "../values.js";
+import { numberSlots } from "../wasm/slots.js";
+import { fieldsToJson, named, survivesJson, toJson } from "./json.js";
+import { isPlain, type Outline, send } from "./packed.js";
 import { Resident } from "./resident.js";
 import { ResolvedSettings } from "./resolved.js";
 import type { SettingsSchema } from "./schema.js";
-import type { FieldInputs, FieldName, ResolveOptions, SettingsLayer, SettingsLayers, TargetName } from "./types.js";
+import type {
+  FieldInputs,
+  FieldName,
+  ResolveOptions,
+  SettingsDefinition,
+  SettingsLayer,
+  SettingsLayers,
+  TargetName,
+} from "./types.js";
 
-/** How many answers are kept for a target: one for each operation that is likely to be under way. */
-const ANSWERS_KEPT = 8;
+/** In the order of the core. */
+const SOURCES: readonly SettingSource[] = ["override", "session", "workspace", "user", "inherited", "default"];
+const SLOTS_PER_FIELD = 3;
 
-/** The core's answer for a target under an override. It holds until a layer changes. */
-interface Answer {
-  /** A copy, as its owner may change the original. */
-  readonly override: unknown;
-  readonly resolution: SettingsResolution;
-  readonly fields: readonly string[];
-}
+type Values = readonly (SettingValue | null)[];
 
 /** An override passed in place of the options would otherwise be ignored. */
 function overrideIn(options: { override?: unknown } | undefined): unknown {
@@ -38,14 +45,19 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
   /** What was skipped in the layers that it was made from. */
   readonly problems: readonly Diagnostic[];
 
-  readonly #core: Resident<SettingsResolverHandle>;
-  readonly #answers = new Map<string, Answer[]>();
+  readonly #outline: Outline;
+  #core!: Resident<SettingsResolverHandle>;
+  /** The values that the handle was made from, by their origin. That of the override, which is first, has none. */
+  #values!: readonly Values[];
 
   /** @internal */
-  constructor(schema: SettingsSchema<D>, layers: string) {
+  constructor(schema: SettingsSchema<D>, layers: SettingsLayers<D> | undefined) {
     this.schema = schema;
-    this.#core = new Resident(layers, (text) => schema.handle.resolver(text));
-    this.problems = JSON.parse(this.handle.problems());
+    this.#outline = schema.outline;
+    // Only layers that have nothing to report or to normalise are taken as they are.
+    const isTaken = this.#take(layers ?? {});
+    if (!isTaken) this.#take({});
+    this.problems = isTaken ? [] : this.update(layers ?? {});
   }
 
   /** @internal */
@@ -55,10 +67,8 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
 
   /** The value and source of each field of `target`. */
   resolve<T extends TargetName<D>>(target: T, options?: ResolveOptions<D>): ResolvedSettings<D, T> {
-    const override = overrideIn(options) ?? null;
-    const answer =
-      this.#answers.get(target)?.find((kept) => isCopiedBy(override, kept.override)) ?? this.#ask(target, override);
-    return new ResolvedSettings(answer.resolution, answer.fields);
+    const override = overrideIn(options);
+    return new ResolvedSettings(target, this.#resolve(target, override) ?? this.#resolveOdd(target, override));
   }
 
   /** Each place that could have set a field, what is there, and which won. */
@@ -95,19 +105,65 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
     return JSON.parse(this.#change((handle) => handle.update(json)));
   }
 
-  #ask(target: string, override: unknown): Answer {
+  /** Nothing, unless the target is known and the override is in normal form. */
+  #resolve(name: string, override: unknown): Record<string, ResolvedSetting> | undefined {
+    const target = this.#outline.targets.get(name);
+    const packed = this.#outline.pack(override);
+    if (target === undefined || packed === undefined) return undefined;
+    const { handle } = this.#core;
+    const { firstId, fields } = target;
+    const room = Math.max(packed.length, SLOTS_PER_FIELD * fields.length);
+    numberSlots(room);
+    if (!handle.resolve(room, send(packed, 0), firstId, fields.length)) return undefined;
+
+    const slots = numberSlots(room);
+    const values: Record<string, ResolvedSetting> = {};
+    for (let field = 0, at = 0; field < fields.length; field++, at += SLOTS_PER_FIELD) {
+      const origin = (slots[at + 1] as number) | 0;
+      const holder = origin === 0 ? packed.values : (this.#values[origin] as Values);
+      const value = holder[(slots[at + 2] as number) | 0] as SettingValue | null;
+      const source = SOURCES[(slots[at] as number) | 0] as SettingSource;
+      setOwn(values, fields[field] as string, { value: Array.isArray(value) ? value.slice() : value, source });
+    }
+    return values;
+  }
+
+  #resolveOdd(target: string, override: unknown): Record<string, ResolvedSetting> {
     const json = toJson(override);
-    const resolution: SettingsResolution = JSON.parse(this.handle.resolve(named("target", target), json));
-    const answer = { override: JSON.parse(json), resolution, fields: Object.keys(resolution.values) };
-    this.#answers.set(target, [answer, ...(this.#answers.get(target) ?? [])].slice(0, ANSWERS_KEPT));
-    return answer;
+    const normal = JSON.parse(this.handle.normalOverride(named("target", target), json));
+    return this.#resolve(target, normal) as Record<string, ResolvedSetting>;
+  }
+
+  /** Holds `layers` from now on, if they are plain data in normal form, and says whether it does. */
+  #take(layers: unknown): boolean {
+    if (!isPlain(layers)) return false;
+    const given: Record<string, unknown> = { session: null, workspace: null, user: null, primary: null, ...layers };
+    const [session, workspace, user] = [given.session, given.workspace, given.user].map((layer) =>
+      this.#outline.pack(layer),
+    );
+    const primary = given.primary ?? "";
+    if (!session || !workspace || !user || Object.keys(given).length > 4) return false;
+    if (typeof primary !== "string" || !survivesJson(primary)) return false;
+
+    const open = () => {
+      const schema = this.schema.renewedHandle();
+      const first = send(session, 0);
+      const second = send(workspace, first);
+      return schema.resolver(first, second, send(user, second), primary);
+    };
+    const handle = open();
+    if (handle === undefined) return false;
+    this.#core?.evict();
+    const size = Float64Array.BYTES_PER_ELEMENT * (session.length + workspace.length + user.length) + primary.length;
+    this.#core = new Resident(size, open as () => SettingsResolverHandle, handle);
+    this.#values = [[], session.values, workspace.values, user.values, [primary], this.#outline.defaults];
+    return true;
   }
 
   #change<R>(change: (handle: SettingsResolverHandle) => R): R {
     const { handle } = this;
     const result = change(handle);
-    this.#core.remember(handle.layers());
-    this.#answers.clear();
+    this.#take(JSON.parse(handle.layers()));
     return result;
   }
 }

@@ -1,9 +1,18 @@
-import type { SettingsDefinition, SettingsField, SettingsSchemaHandle, SettingsTarget } from "../generated/huncho.js";
+import type { SettingsField, SettingsSchemaHandle, SettingsTarget } from "../generated/huncho.js";
 import { wasm } from "../wasm/index.js";
 import { fieldsToJson, named, toJson } from "./json.js";
+import { Outline } from "./packed.js";
 import { Resident } from "./resident.js";
 import { SettingsResolver } from "./resolver.js";
-import type { FieldInputs, FieldName, FieldValue, SettingsLayer, SettingsLayers, TargetName } from "./types.js";
+import type {
+  FieldInputs,
+  FieldName,
+  FieldValue,
+  SettingsDefinition,
+  SettingsLayer,
+  SettingsLayers,
+  TargetName,
+} from "./types.js";
 
 /** The members of a `mode` field: never, when the user accepts the offer, or every time. */
 export const SETTING_MODES = Object.freeze(["off", "offer", "always"] as const);
@@ -11,10 +20,24 @@ export const SETTING_MODES = Object.freeze(["off", "offer", "always"] as const);
 /** The targets that a host declares. */
 export class SettingsSchema<D extends SettingsDefinition = SettingsDefinition> {
   readonly #core: Resident<SettingsSchemaHandle>;
+  readonly #outline: Outline;
 
   /** @internal */
   constructor(definition: D) {
-    this.#core = new Resident(toJson(definition), (text) => new wasm.SettingsSchemaHandle(text));
+    const json = toJson(definition);
+    this.#core = new Resident(json.length, () => new wasm.SettingsSchemaHandle(json));
+    this.#outline = new Outline(JSON.parse(this.handle.outline()));
+  }
+
+  /** @internal */
+  get outline(): Outline {
+    return this.#outline;
+  }
+
+  /** @internal For a new resolver, which must not push out the schema that the next one needs. */
+  renewedHandle(): SettingsSchemaHandle {
+    this.#core.renew();
+    return this.#core.handle;
   }
 
   /** @internal */
@@ -61,7 +84,7 @@ export class SettingsSchema<D extends SettingsDefinition = SettingsDefinition> {
 
   /** The resolver of one session. There is nothing to free. */
   resolver(layers?: SettingsLayers<D>): SettingsResolver<D> {
-    return new SettingsResolver(this, toJson(layers));
+    return new SettingsResolver(this, layers);
   }
 }
 

@@ -1,12 +1,12 @@
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
-import type { Diagnostic, SettingsDefinition } from "../generated/huncho.js";
+import type { Diagnostic } from "../generated/huncho.js";
 import { wasm } from "../wasm/index.js";
 import { fieldsToJson, named, toJson } from "./json.js";
 import { hasCode, replaceLocked } from "./lock.js";
 import { destinationOf, isInside, userPath, workspacePath } from "./paths.js";
-import type { SettingsSchema } from "./schema.js";
-import type { FieldInput, FieldInputs, FieldName, SettingsLayer, TargetName } from "./types.js";
+import { SettingsSchema } from "./schema.js";
+import type { FieldInput, FieldInputs, FieldName, SettingsDefinition, SettingsLayer, TargetName } from "./types.js";
 
 /** The layers that are kept in files. The others live in their owner's memory. */
 export const PERSISTED_SCOPES = Object.freeze(["workspace", "user"] as const);
@@ -63,6 +63,8 @@ export class SettingsStore<D extends SettingsDefinition = SettingsDefinition> {
 
   /** @internal */
   constructor(schema: SettingsSchema<D>, options: SettingsStoreOptions) {
+    if (!(schema instanceof SettingsSchema))
+      throw new ConfigError("settingsStore: give what defineSettings gave, and then the options");
     const { app, root = "", lockTimeoutMs = 15_000 } = options ?? {};
     if (typeof app !== "string" || !/^[^./\\\0][^/\\\0]*$/.test(app)) {
       throw new ConfigError(`settingsStore: app is ${toJson(app)}; give a name with no slash and no leading dot`);
@@ -84,7 +86,8 @@ export class SettingsStore<D extends SettingsDefinition = SettingsDefinition> {
     if (!file) return { layer: {}, problems: [] };
     try {
       const bytes = readBytes(file);
-      return JSON.parse(this.#schema.handle.loadFile(bytes, file));
+      const [layer, problems] = JSON.parse(this.#schema.handle.loadFile(bytes, file));
+      return { layer, problems };
     } catch (error) {
       const message = `the settings file cannot be read: ${causeOf(error)}`;
       return { layer: {}, problems: [{ code: "unreadable-settings", severity: "error", message, file }] };

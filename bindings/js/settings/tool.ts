@@ -1,14 +1,9 @@
 import { ConfigError } from "../errors.js";
-import type {
-  PolicyToolDefinition,
-  PolicyToolRequest,
-  SettingsChange,
-  SettingsDefinition,
-} from "../generated/huncho.js";
+import type { PolicyToolDefinition, PolicyToolRequest, SettingsChange } from "../generated/huncho.js";
 import { named, toJson } from "./json.js";
-import type { SettingsResolver } from "./resolver.js";
+import { SettingsResolver } from "./resolver.js";
 import type { SettingsStore } from "./store.js";
-import type { FieldInputs, SettingsLayer, TargetName } from "./types.js";
+import type { FieldInputs, SettingsDefinition, SettingsLayer, TargetName } from "./types.js";
 
 /** Work under way that takes settings of its own. Its owner passes `override` to `resolve`, and both end together. */
 export interface SettingsOperation<D extends SettingsDefinition = SettingsDefinition> {
@@ -44,9 +39,17 @@ export interface PolicyTool extends PolicyToolDefinition {
 
 /** The `policy` tool, with which a model shows the settings or records a choice that its user stated. */
 export function policyTool<D extends SettingsDefinition>(options: PolicyToolOptions<D>): PolicyTool {
-  const { resolver, confirm, store, operation: underWay, onChange } = options;
+  const { resolver, confirm, store, operation: underWay, onChange } = options ?? {};
+  if (!(resolver instanceof SettingsResolver)) {
+    throw new ConfigError("policyTool: `resolver` is missing; give what schema.resolver() gave");
+  }
   if (typeof confirm !== "function") {
     throw new ConfigError("policyTool: `confirm` is missing; give a function that asks the user about each change");
+  }
+
+  for (const [name, hook] of Object.entries({ operation: underWay, onChange })) {
+    if (hook !== undefined && typeof hook !== "function")
+      throw new ConfigError(`policyTool: \`${name}\` must be a function`);
   }
 
   function read(input: unknown, operation: SettingsOperation<D> | undefined): PolicyToolRequest {

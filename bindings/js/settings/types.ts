@@ -1,5 +1,33 @@
 // The types that follow from a schema. A definition that is only known at run time gives plain strings.
-import type { SettingKind, SettingSource, SettingsDefinition, SettingValue } from "../generated/huncho.js";
+import type { SettingKind, SettingSource, SettingValue } from "../generated/huncho.js";
+
+/** The argument of `defineSettings`. */
+export interface SettingsDefinition {
+  /** The labels that may be pinned. Without it, any may. */
+  models?: readonly string[];
+  targets: Readonly<Record<string, SettingsTargetDefinition>>;
+}
+
+/** A decision point. */
+export interface SettingsTargetDefinition {
+  doc?: string;
+  /** The target whose fields of the same name apply where this one has no value. */
+  parent?: string;
+  /** Whether a field of the kind `model` falls back on the primary model. */
+  inheritsPrimaryModel?: boolean;
+  fields: Readonly<Record<string, SettingsFieldDefinition>>;
+}
+
+/** One setting of a target. */
+export interface SettingsFieldDefinition {
+  kind: SettingKind;
+  /** The members of an `enum` or a `strategy`. Without any, every string passes. */
+  enum?: readonly string[];
+  min?: number;
+  max?: number;
+  default?: string | number | readonly string[] | null;
+  doc?: string;
+}
 
 type Definition = SettingsDefinition;
 type Fields<D extends Definition, T extends TargetName<D>> = D["targets"][T]["fields"];

@@ -2,6 +2,8 @@
 //! it. The wasm is built for size, except for this crate. So a call made from here, with every `#[inline]` function
 //! beneath it, is built for speed. Nothing here does anything but forward.
 
+use std::ops::Range;
+
 use huncho_core::answers::{Columns, Kind, Layout};
 use huncho_core::calibrate::{Calibration, Calibrator};
 use huncho_core::hash;
@@ -11,6 +13,7 @@ use huncho_core::policy::Signal;
 use huncho_core::replay::{Batch, Cursor, Entry, Fold, Outcomes, Undecidable};
 use huncho_core::rules::{ProtocolRun, ProtocolStep, Regime, RulesRun, SupervisorRun, SupervisorStep};
 use huncho_core::selector::{Selector, TextClauses};
+use huncho_core::settings::{Layer, Resolver, Schema};
 use huncho_core::sweep::{KeyText, Pair, SweepTally, Sweeper};
 use huncho_core::table::{PackedFacts, Table};
 use huncho_core::{Result, Texts};
@@ -55,4 +58,7 @@ forward! {
         (run: &'r mut RulesRun, regime: Regime, values: &[f64], now: f64) -> Result<&'r [usize]>;
     step_supervisor = SupervisorRun::step_values:
         (run: &mut SupervisorRun, values: &[f64], layers: &[f64], now: f64, violated: bool) -> Result<SupervisorStep>;
+
+    unpack_layer = Layer::unpack: (layer: &mut Layer, schema: &Schema, numbers: &[f64]) -> Option<()>;
+    locate_settings = Resolver::locate: (resolver: &Resolver, ids: Range<usize>, overrides: &Layer, numbers: &mut [f64]);
 }

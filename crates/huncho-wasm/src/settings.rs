@@ -1,14 +1,16 @@
-//! Layered settings. Values cross as JSON text, which keeps a key named `__proto__`.
+//! Layered settings. A new resolver and `resolve` cross as numbers. All else crosses as JSON text, which keeps a key
+//! named `__proto__`.
 
 use std::sync::Arc;
 
 use huncho_core::settings::tool::{self, Operation};
 use huncho_core::settings::{Layer, LoadedSettings, MAX_FILE_BYTES, Resolver, Schema, Scope, SettingsFile, parse};
-use huncho_core::{Diagnostic, Error, Result};
+use huncho_core::{Error, Result};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::fault::Fallible;
+use crate::slots::with_numbers;
 
 fn print(value: &impl Serialize) -> Fallible<String> {
     Ok(serde_json::to_string(value).map_err(|error| Error::config("unconvertible", error.to_string()))?)
@@ -37,6 +39,14 @@ impl SettingsSchemaHandle {
         print(&self.0.targets().collect::<Vec<_>>())
     }
 
+    /// Each target's name, with the name and the default of each field. That is the order of the fields' ids.
+    pub fn outline(&self) -> Fallible<String> {
+        let outline = self.0.targets().map(|target| {
+            (&target.name, target.fields.values().map(|field| (&field.name, &field.default)).collect::<Vec<_>>())
+        });
+        print(&outline.collect::<Vec<_>>())
+    }
+
     /// One target, or `null`.
     pub fn target(&self, name: &str) -> Fallible<String> {
         print(&self.0.get(name))
@@ -50,21 +60,31 @@ impl SettingsSchemaHandle {
     /// `layer` with `fields` set.
     pub fn put(&self, layer: &str, target: &str, fields: &str) -> Fallible<String> {
         let mut layer = self.0.layer(&parse(layer)?)?;
-        layer.put(target, self.0.validate_fields(target, &parse(fields)?)?);
-        print(&layer)
+        layer.put(self.0.target(target)?, self.0.validate_fields(target, &parse(fields)?)?);
+        print(&layer.to_json(&self.0))
     }
 
     /// `layer` without `target`.
     pub fn clear(&self, layer: &str, target: &str) -> Fallible<String> {
         let mut layer = self.0.layer(&parse(layer)?)?;
-        layer.clear(&self.0.target(target)?.name);
-        print(&layer)
+        layer.clear(self.0.target(target)?);
+        print(&layer.to_json(&self.0))
     }
 
-    /// A resolver over `layers`.
-    pub fn resolver(&self, layers: &str) -> Fallible<SettingsResolverHandle> {
-        let (resolver, problems) = Resolver::new(self.0.clone(), &parse(layers)?)?;
-        Ok(SettingsResolverHandle { resolver, problems })
+    /// A resolver over three packed layers, which end at these slots. None if one is refused.
+    pub fn resolver(
+        &self,
+        session: usize,
+        workspace: usize,
+        user: usize,
+        primary: Option<String>,
+    ) -> Option<SettingsResolverHandle> {
+        let mut places = [0..session, session..workspace, workspace..user].into_iter();
+        let resolver = with_numbers(user, |slots| {
+            let fill = |layer: &mut Layer| huncho_hot::unpack_layer(layer, &self.0, slots.get(places.next()?)?);
+            Resolver::filled(self.0.clone(), primary.as_deref(), fill)
+        })?;
+        Some(SettingsResolverHandle { resolver, overrides: Layer::default() })
     }
 
     /// The layer in a file, and its problems.
@@ -72,7 +92,7 @@ impl SettingsSchemaHandle {
     pub fn load_file(&self, bytes: &[u8], path: &str) -> Fallible<String> {
         let mut loaded = LoadedSettings::read(&self.0, bytes);
         loaded.problems.iter_mut().for_each(|problem| problem.file = Some(path.into()));
-        print(&loaded)
+        print(&(loaded.layer.to_json(&self.0), loaded.problems))
     }
 
     /// The text of a file once `layer` is saved in it.
@@ -105,24 +125,20 @@ fn edit(bytes: &[u8], path: &str, change: &dyn Fn(&mut SettingsFile) -> Result<b
 #[wasm_bindgen]
 pub struct SettingsResolverHandle {
     resolver: Resolver,
-    problems: Vec<Diagnostic>,
+    /// That of the latest call, kept only for its memory.
+    overrides: Layer,
 }
 
 #[wasm_bindgen]
 impl SettingsResolverHandle {
-    /// What was skipped in the layers that it was made from.
-    pub fn problems(&self) -> Fallible<String> {
-        print(&self.problems)
-    }
-
-    /// The text from which an equal resolver can be made.
+    /// What it holds, in normal form.
     pub fn layers(&self) -> Fallible<String> {
-        print(self.resolver.layers())
+        print(&self.resolver.to_json())
     }
 
     /// One layer.
     pub fn layer(&self, scope: &str) -> Fallible<String> {
-        print(self.resolver.layers().get(Scope::named(scope)?))
+        print(&self.resolver.layer(Scope::named(scope)?).to_json(self.resolver.schema()))
     }
 
     /// Replaces the layers given, and reports what it skipped.
@@ -140,9 +156,22 @@ impl SettingsResolverHandle {
         Ok(self.resolver.unset(Scope::named(scope)?, target)?)
     }
 
-    /// Every field of a target.
-    pub fn resolve(&self, target: &str, overrides: &str) -> Fallible<String> {
-        print(&self.resolver.resolve(target, &self.overrides(overrides)?)?)
+    /// Finds a packed override in the first `length` slots, and leaves where the value of each of `count` fields is.
+    /// False if the override is refused.
+    pub fn resolve(&mut self, room: usize, length: usize, first_id: usize, count: usize) -> bool {
+        with_numbers(room, |slots| {
+            let packed = slots.get(..length).unwrap_or_default();
+            let is_taken = huncho_hot::unpack_layer(&mut self.overrides, self.resolver.schema(), packed).is_some();
+            huncho_hot::locate_settings(&self.resolver, first_id..first_id + count, &self.overrides, slots);
+            is_taken
+        })
+    }
+
+    /// Throws for what `resolve` could not take, or else gives the override in normal form.
+    #[wasm_bindgen(js_name = normalOverride)]
+    pub fn normal_override(&self, target: &str, overrides: &str) -> Fallible<String> {
+        self.resolver.schema().target(target)?;
+        print(&self.overrides(overrides)?.to_json(self.resolver.schema()))
     }
 
     /// Why a field has its value.

@@ -84,7 +84,7 @@ fn settings_file(bytes: &[u8]) {
     let loaded = LoadedSettings::read(&schema, bytes);
     let Ok(mut file) = SettingsFile::parse(bytes) else { return };
     if let Ok(text) = file.replace(&schema, &loaded.layer).and_then(|()| file.into_text()) {
-        assert_eq!(json!(LoadedSettings::read(&schema, text.as_bytes()).layer), json!(loaded.layer), "{text}");
+        assert_eq!(LoadedSettings::read(&schema, text.as_bytes()).layer, loaded.layer, "{text}");
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
-use serde::Deserialize;
+use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::field::{MAX_WHOLE, normal_form};
-use super::json::{Object, quoted, read};
+use super::field::{Names, normal_form, whole};
+use super::json::{Keys, quoted};
 use super::{Field, SettingKind, Target};
 use crate::diagnostic::suggest;
 use crate::{Error, Result};
@@ -15,124 +14,85 @@ use crate::{Error, Result};
 /// The most targets that may stand above a target.
 pub const MAX_ANCESTORS: usize = 100;
 
-type Names = Arc<IndexSet<String>>;
-
-// Targets and fields are read one at a time, so that a fault can name its own.
-
-/// The argument of `defineSettings`.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
-#[serde(deny_unknown_fields)]
-struct SettingsDefinition {
-    /// The labels that may be pinned. Without it, any may.
-    #[cfg_attr(feature = "tsify", tsify(optional, type = "readonly string[]"))]
-    models: Option<Vec<String>>,
-    #[cfg_attr(feature = "tsify", tsify(type = "Readonly<Record<string, SettingsTargetDefinition>>"))]
-    targets: Object,
-}
-
-/// A decision point.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct SettingsTargetDefinition {
-    #[serde(default)]
-    doc: String,
-    /// The target whose fields of the same name apply where this one has no value.
-    #[cfg_attr(feature = "tsify", tsify(optional))]
-    parent: Option<String>,
-    /// Whether a field of the kind `model` falls back on the primary model.
-    #[serde(default)]
-    inherits_primary_model: bool,
-    #[cfg_attr(feature = "tsify", tsify(type = "Readonly<Record<string, SettingsFieldDefinition>>"))]
-    fields: Object,
-}
-
-/// One setting of a target.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
-#[serde(deny_unknown_fields)]
-struct SettingsFieldDefinition {
-    kind: SettingKind,
-    /// The members of an `enum` or a `strategy`. Without any, every string passes.
-    #[serde(default, rename = "enum")]
-    #[cfg_attr(feature = "tsify", tsify(type = "readonly string[]"))]
-    members: Vec<String>,
-    #[cfg_attr(feature = "tsify", tsify(optional))]
-    min: Option<i64>,
-    #[cfg_attr(feature = "tsify", tsify(optional))]
-    max: Option<i64>,
-    #[serde(default)]
-    #[cfg_attr(feature = "tsify", tsify(type = "string | number | readonly string[] | null"))]
-    default: Value,
-    #[serde(default)]
-    doc: String,
-}
-
 /// The targets that `definition` declares, sorted by name.
 pub(super) fn read_targets(definition: &Value) -> Result<IndexMap<String, Target>> {
-    let SettingsDefinition { models, mut targets } = read("the settings' definition", definition)?;
-    let models = models.map(|labels| read_names("models", labels)).transpose()?;
+    let keys = Keys::of("the settings' definition", definition, &["models", "targets"])?;
+    let models = read_names(&keys, "models", "models")?;
+    let mut targets = keys.object("targets")?.clone();
     targets.sort_keys();
     let mut declared = IndexMap::with_capacity(targets.len());
+    let mut first_id = 0;
     for (name, target) in &targets {
-        declared.insert(name.clone(), read_target(name, target, models.as_ref())?);
+        let target = read_target(name, first_id, target, models.as_ref())?;
+        first_id = target.field_ids().end;
+        declared.insert(name.clone(), target);
     }
     declared.values().try_for_each(|target| check_ancestors(target, &declared))?;
     Ok(declared)
 }
 
-fn read_names(place: &str, names: Vec<String>) -> Result<Names> {
-    for name in &names {
-        let normal = normal_form(name);
-        if normal.is_empty() || normal != *name {
+fn read_names(keys: &Keys, key: &str, place: &str) -> Result<Option<Arc<Names>>> {
+    let texts = |raw: &Value| raw.as_array()?.iter().map(|item| item.as_str().map(String::from)).collect();
+    let Some(given): Option<Vec<String>> = keys.get(key, "a list of strings", texts)? else { return Ok(None) };
+    let mut names = Names::default();
+    for name in given {
+        let normal = normal_form(&name);
+        if normal.is_empty() || normal != name {
             let help = if normal.is_empty() { "remove it".into() } else { format!("write {}", quoted(&normal)) };
-            let message = format!("{place}: {} must be lower-case, trimmed and not blank", quoted(name));
+            let message = format!("{place}: {} must be lower-case, trimmed and not blank", quoted(&name));
             return Err(Error::config("not-normal-form", message).help(help));
         }
+        names.insert(name);
     }
-    Ok(Arc::new(names.into_iter().collect()))
+    Ok(Some(Arc::new(names)))
 }
 
-fn read_target(name: &str, definition: &Value, models: Option<&Names>) -> Result<Target> {
+fn read_target(name: &str, first_id: usize, definition: &Value, models: Option<&Arc<Names>>) -> Result<Target> {
     let place = format!("target {}", quoted(name));
-    let SettingsTargetDefinition { doc, parent, inherits_primary_model, fields: defined } = read(&place, definition)?;
-    if defined.is_empty() {
-        return Err(Error::config("no-fields", format!("{place} has no fields")).help("declare at least one"));
-    }
-    let mut fields = IndexMap::with_capacity(defined.len());
-    for (field, definition) in &defined {
+    let keys = Keys::of(&place, definition, &["doc", "parent", "inheritsPrimaryModel", "fields"])?;
+    let mut fields = IndexMap::new();
+    for (field, definition) in keys.object("fields")? {
         fields.insert(field.clone(), read_field(name, field, definition, models)?);
     }
-    Ok(Target { name: name.into(), doc, parent, inherits_primary_model, fields })
+    if fields.is_empty() {
+        return Err(Error::config("no-fields", format!("{place} has no fields")).help("declare at least one"));
+    }
+    Ok(Target {
+        name: name.into(),
+        doc: keys.text("doc")?.unwrap_or_default().into(),
+        parent: keys.text("parent")?.map(Into::into),
+        inherits_primary_model: keys.get("inheritsPrimaryModel", "true or false", Value::as_bool)? == Some(true),
+        fields,
+        first_id,
+    })
 }
 
-fn read_field(target: &str, name: &str, definition: &Value, models: Option<&Names>) -> Result<Field> {
+fn read_field(target: &str, name: &str, definition: &Value, models: Option<&Arc<Names>>) -> Result<Field> {
     let place = format!("field {} of target {}", quoted(name), quoted(target));
-    let SettingsFieldDefinition { kind, members, min, max, default, doc } = read(&place, definition)?;
+    let keys = Keys::of(&place, definition, &["kind", "enum", "min", "max", "default", "doc"])?;
+    let kind = keys.text("kind")?.ok_or_else(|| keys.missing("kind"))?;
+    let kind = SettingKind::named(kind).map_err(|error| error.within(&place))?;
+    let members = read_names(&keys, "enum", &place)?.filter(|members| !members.is_empty());
+    let bound = |key| keys.get(key, "a whole number below 2^53 in size", whole);
+    let (min, max) = (bound("min")?, bound("max")?);
+
     let fault = |message: &str, help: &str| Err(Error::config("bad-field", format!("{place}: {message}")).help(help));
-    let is_enum = matches!(kind, SettingKind::Enum | SettingKind::Strategy);
-    if !is_enum && !members.is_empty() {
+    if members.is_some() && !matches!(kind, SettingKind::Enum | SettingKind::Strategy) {
         return fault("only an enum or a strategy has members", "remove `enum` or change the kind");
     }
     if kind != SettingKind::Int && min.or(max).is_some() {
         return fault("only an int has bounds", "remove `min` and `max` or change the kind");
     }
-    if min.iter().chain(&max).any(|bound| !(-MAX_WHOLE..=MAX_WHOLE).contains(bound)) {
-        return fault("a bound must be below 2^53 in size", "leave it out for no bound");
-    }
     if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
         return fault(&format!("min {min} is above max {max}"), "swap them");
     }
-    let allowed = match kind {
-        SettingKind::Model | SettingKind::ModelList => models.cloned(),
-        _ if members.is_empty() => None,
-        _ => Some(read_names(&place, members)?),
-    };
+    let allowed = if matches!(kind, SettingKind::Model | SettingKind::ModelList) { models.cloned() } else { members };
+    let doc = keys.text("doc")?.unwrap_or_default().into();
     let mut field = Field { name: name.into(), kind, allowed, min, max, default: None, doc };
+    let default = keys.raw("default");
     if !default.is_null() {
-        let refusal = || field.refusal(target, &default).within("invalid default");
-        field.default = Some(field.normalise(&default).ok_or_else(refusal)?);
+        let refusal = || field.refusal(target, default).within("invalid default");
+        field.default = Some(field.normalise(default).ok_or_else(refusal)?);
     }
     Ok(field)
 }

@@ -4,17 +4,20 @@ use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use super::json::{quoted, shown};
-use crate::Error;
+use crate::diagnostic::suggest;
+use crate::{Error, Result};
 
 /// Past this, JavaScript's numbers skip whole numbers.
-pub(super) const MAX_WHOLE: i64 = (1 << 53) - 1;
+const MAX_WHOLE: i64 = (1 << 53) - 1;
+
+pub(super) type Names = IndexSet<String, foldhash::fast::RandomState>;
 
 /// What a field holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum SettingKind {
@@ -28,6 +31,16 @@ pub enum SettingKind {
     Strategy,
     /// A whole number.
     Int,
+}
+
+impl SettingKind {
+    pub(super) fn named(name: &str) -> Result<Self> {
+        let names = ["model", "model_list", "enum", "strategy", "int"];
+        let mut kinds = [Self::Model, Self::ModelList, Self::Enum, Self::Strategy, Self::Int].into_iter().zip(names);
+        kinds.find_map(|(kind, known)| (known == name).then_some(kind)).ok_or_else(|| {
+            Error::config("unknown-value", format!("unknown kind {}", quoted(name))).help(suggest(name, names))
+        })
+    }
 }
 
 /// The value of a field, in normal form.
@@ -46,6 +59,7 @@ pub enum SettingValue {
 
 impl SettingValue {
     /// Whether it stands for "unset". Zero does not.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         match self {
             Self::Text(text) => text.is_empty(),
@@ -106,7 +120,7 @@ pub struct Field {
     /// The labels or members that it allows, unless it allows any.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "tsify", tsify(type = "string[]"))]
-    pub allowed: Option<Arc<IndexSet<String>>>,
+    pub allowed: Option<Arc<Names>>,
     /// The least number that it allows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<i64>,
@@ -122,6 +136,15 @@ pub struct Field {
 
 pub(super) fn normal_form(text: &str) -> String {
     text.trim().to_lowercase()
+}
+
+#[inline]
+pub(super) fn integer(number: f64) -> Option<i64> {
+    (number.fract() == 0.0 && number.abs() <= MAX_WHOLE as f64).then_some(number as i64)
+}
+
+pub(super) fn whole(raw: &Value) -> Option<i64> {
+    integer(raw.as_f64()?)
 }
 
 /// Whether `raw` stands for "unset", which it may do in a field of any kind.
@@ -140,12 +163,13 @@ impl Field {
         let text = |raw: &Value| raw.as_str().map(normal_form);
         let value = match raw {
             Value::Array(items) => SettingValue::List(items.iter().map(text).collect::<Option<_>>()?),
-            Value::Number(number) => SettingValue::Int(number.as_f64().filter(|number| number.fract() == 0.0)? as i64),
+            Value::Number(_) => SettingValue::Int(whole(raw)?),
             _ => SettingValue::Text(text(raw)?),
         };
         self.allows(&value).then_some(value)
     }
 
+    #[inline]
     pub(super) fn allows(&self, value: &SettingValue) -> bool {
         let is_member = |text: &String| self.allowed.as_ref().is_none_or(|allowed| allowed.contains(text));
         let is_label = |text: &String| !text.is_empty() && is_member(text);
@@ -154,7 +178,7 @@ impl Field {
             (SettingKind::ModelList, SettingValue::List(list)) => list.iter().all(is_label),
             (SettingKind::Enum | SettingKind::Strategy, SettingValue::Text(text)) => is_member(text),
             (SettingKind::Int, SettingValue::Int(number)) => {
-                (self.min.unwrap_or(-MAX_WHOLE)..=self.max.unwrap_or(MAX_WHOLE)).contains(number)
+                self.min.is_none_or(|min| min <= *number) && self.max.is_none_or(|max| *number <= max)
             }
             _ => false,
         }

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use indexmap::IndexSet;
-use serde::Serialize;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
+use super::field::Names;
 use super::json::{Object, not_an_object, quoted};
 use super::layer::malformed_target;
 use super::{FieldValues, Layer, Schema};
@@ -32,7 +31,7 @@ pub struct SettingsFile {
 type StoredTargets = indexmap::IndexMap<String, Option<indexmap::IndexMap<String, Option<super::SettingValue>>>>;
 
 /// The usable part of a file, and what was skipped.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct LoadedSettings {
     /// The valid values of declared fields, in normal form.
     pub layer: Layer,
@@ -109,12 +108,15 @@ impl SettingsFile {
     /// Makes `layer` the file's value for all that `schema` declares.
     pub fn replace(&mut self, schema: &Schema, layer: &Layer) -> Result<()> {
         for target in schema.targets() {
-            if let Some(Value::Object(fields)) = self.policies.get_mut(&target.name) {
-                fields.retain(|name, _| !target.fields.contains_key(name));
-                self.put(&target.name, &FieldValues::new())?;
+            let values = layer.values_of(target);
+            match self.policies.get_mut(&target.name) {
+                Some(Value::Object(fields)) => fields.retain(|name, _| !target.fields.contains_key(name)),
+                _ if values.is_empty() => continue,
+                _ => {}
             }
+            self.put(&target.name, &values)?;
         }
-        layer.iter().try_for_each(|(target, values)| self.put(target, values))
+        Ok(())
     }
 
     /// The text to store: keys sorted, two spaces of indent and a final newline.
@@ -190,7 +192,7 @@ impl<'de> Visitor<'de> for DistinctKeys {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
-        let mut keys = IndexSet::<String>::new();
+        let mut keys = Names::default();
         while let Some(key) = entries.next_key::<String>()? {
             if keys.contains(&key) {
                 return Err(serde::de::Error::custom(format!("the key {} appears twice", quoted(&key))));

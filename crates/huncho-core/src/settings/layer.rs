@@ -1,12 +1,12 @@
 //! One layer of settings, and the ways to read one.
 
 use indexmap::IndexMap;
-use serde::Serialize;
 use serde_json::Value;
 
 use super::field::is_empty;
-use super::json::{entries, not_an_object, quoted};
-use super::{Schema, SettingValue};
+use super::json::{Object, entries, not_an_object, quoted};
+use super::schema::LinkedField;
+use super::{Schema, SettingValue, Target};
 use crate::{Diagnostic, Error, Result, Severity};
 
 /// The most problems that are described for one layer. The rest are counted.
@@ -15,35 +15,49 @@ pub const MAX_PROBLEMS: usize = 100;
 /// Values by the name of their field.
 pub type FieldValues = IndexMap<String, SettingValue>;
 
-/// `{ target: { field: value } }`. It holds no empty value.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[serde(transparent)]
-pub struct Layer(IndexMap<String, FieldValues>);
+/// Values by the id of their field, so it belongs to the [`Schema`] that read it. It holds no empty value.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Layer(pub(super) IndexMap<usize, SettingValue, foldhash::fast::FixedState>);
 
 impl Layer {
-    /// The value of a field, if this layer sets it.
-    pub fn get(&self, target: &str, field: &str) -> Option<&SettingValue> {
-        self.0.get(target)?.get(field)
-    }
-
     /// Sets values that [`Schema::validate_fields`] gave. An empty one unsets its field.
-    pub fn put(&mut self, target: &str, values: FieldValues) {
-        let fields = self.0.entry(target.into()).or_default();
-        fields.extend(values);
-        fields.retain(|_, value| !value.is_empty());
-        if fields.is_empty() {
-            self.clear(target);
+    pub fn put(&mut self, target: &Target, values: FieldValues) {
+        for (name, value) in values {
+            let Some((id, _)) = target.find(&name) else { continue };
+            if value.is_empty() {
+                self.0.swap_remove(&id)
+            } else {
+                self.0.insert(id, value)
+            };
         }
     }
 
     /// Unsets every field of `target`, and says whether any was set.
-    pub fn clear(&mut self, target: &str) -> bool {
-        self.0.shift_remove(target).is_some()
+    pub fn clear(&mut self, target: &Target) -> bool {
+        target.field_ids().filter_map(|id| self.0.swap_remove(&id)).count() > 0
     }
 
-    /// Each target that has a value, and its values.
-    pub fn iter(&self) -> impl Iterator<Item = (&String, &FieldValues)> {
-        self.0.iter()
+    /// The values that it gives to `target`.
+    pub fn values_of(&self, target: &Target) -> FieldValues {
+        let mut values = FieldValues::new();
+        for (id, name) in target.field_ids().zip(target.fields.keys()) {
+            if let Some(value) = self.0.get(&id) {
+                values.insert(name.clone(), value.clone());
+            }
+        }
+        values
+    }
+
+    /// As `{ target: { field: value } }`, which [`Schema::layer`] reads.
+    pub fn to_json(&self, schema: &Schema) -> Value {
+        let mut targets = Object::new();
+        for (&id, value) in &self.0 {
+            let Some(LinkedField { target, field, .. }) = schema.linked(id) else { continue };
+            if let Value::Object(fields) = targets.entry(target).or_insert(Object::new().into()) {
+                fields.insert(field.name.clone(), value.into());
+            }
+        }
+        targets.into()
     }
 }
 
@@ -95,19 +109,15 @@ impl Schema {
                 skip(Severity::Error, &|| malformed_target(name, fields))?;
                 continue;
             };
-            let mut values = FieldValues::new();
             for (key, raw) in fields {
-                match target.fields.get(key) {
+                match target.find(key) {
                     None => skip(Severity::Warning, &|| target.unknown_field(key))?,
                     Some(_) if is_empty(raw) => {}
-                    Some(field) => match field.normalise(raw) {
-                        Some(value) => drop(values.insert(key.clone(), value)),
+                    Some((id, field)) => match field.normalise(raw) {
+                        Some(value) => drop(layer.0.insert(id, value)),
                         None => skip(Severity::Error, &|| field.refusal(name, raw))?,
                     },
                 }
-            }
-            if !values.is_empty() {
-                layer.0.insert(name.clone(), values);
             }
         }
         Ok(layer)

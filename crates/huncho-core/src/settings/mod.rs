@@ -19,10 +19,12 @@
 //! ```
 
 mod definition;
+mod explanation;
 mod field;
 mod file;
 mod json;
 mod layer;
+mod packed;
 mod resolution;
 mod resolver;
 mod schema;
@@ -32,10 +34,11 @@ mod tests;
 pub mod tool;
 
 pub use definition::MAX_ANCESTORS;
+pub use explanation::{Candidate, Explanation, Standing};
 pub use field::{Field, SettingKind, SettingValue};
 pub use file::{LoadedSettings, MAX_FILE_BYTES, SettingsFile};
 pub use json::parse;
 pub use layer::{FieldValues, Layer, MAX_PROBLEMS};
-pub use resolution::{Candidate, Explanation, Origin, Resolution, ResolvedField, Source, Standing};
-pub use resolver::{Layers, Resolver, Scope};
+pub use resolution::{Origin, Resolution, ResolvedField, Source};
+pub use resolver::{Resolver, Scope};
 pub use schema::{Schema, Target};

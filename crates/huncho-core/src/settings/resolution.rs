@@ -1,9 +1,10 @@
-//! Which value wins, and why.
+//! Which value wins.
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Field, Layer, Resolver, SettingKind, SettingValue, Target};
+use super::schema::LinkedField;
+use super::{Layer, Resolver, Scope, SettingKind, SettingValue};
 use crate::Result;
 
 /// Who set a resolved value.
@@ -25,7 +26,7 @@ pub enum Source {
     Default,
 }
 
-/// Where a [`Candidate`] was looked for.
+/// Where a value is looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify), tsify(rename = "SettingOrigin"))]
 #[serde(rename_all = "lowercase")]
@@ -44,21 +45,6 @@ pub enum Origin {
     Default,
 }
 
-/// What became of a [`Candidate`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify), tsify(rename = "SettingStanding"))]
-#[serde(rename_all = "lowercase")]
-pub enum Standing {
-    /// It is the field's value.
-    Won,
-    /// An earlier one came first.
-    Shadowed,
-    /// It is a parent's value that the child's field does not allow.
-    Refused,
-    /// There is no value there.
-    Unset,
-}
-
 /// A field's value and who set it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify), tsify(missing_as_null, rename = "ResolvedSetting"))]
@@ -72,135 +58,97 @@ pub struct ResolvedField {
 
 /// Every field of a target, resolved.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify), tsify(rename = "SettingsResolution"))]
 pub struct Resolution {
     /// The target's name.
     pub target: String,
     /// Its fields, in the order declared.
-    #[cfg_attr(feature = "tsify", tsify(type = "Record<string, ResolvedSetting>"))]
     pub values: IndexMap<String, ResolvedField>,
 }
 
-/// One place that could have given a field its value.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify), tsify(missing_as_null, rename = "SettingCandidate"))]
-pub struct Candidate {
-    /// The target asked about, or one of its ancestors.
-    pub target: String,
-    /// The place within that target.
-    #[cfg_attr(feature = "tsify", tsify(type = "SettingOrigin"))]
-    pub layer: Origin,
-    /// What is there.
-    pub value: Option<SettingValue>,
-    /// What became of it.
-    #[cfg_attr(feature = "tsify", tsify(type = "SettingStanding"))]
-    pub status: Standing,
+/// Strongest first.
+pub(super) const LAYERS: [Origin; 4] = [Origin::Override, Origin::Session, Origin::Workspace, Origin::User];
+
+/// A value, and where it was found.
+#[derive(Clone, Copy)]
+pub(super) struct Hit<'a> {
+    /// The field that has it: the one asked about, or an ancestor's.
+    pub id: usize,
+    pub origin: Origin,
+    /// Its place in its layer. That of a default is its field's id, and that of the primary 0.
+    pub position: usize,
+    pub value: &'a SettingValue,
 }
 
-/// Why a field has its value.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "tsify", derive(tsify::Tsify), tsify(missing_as_null, rename = "SettingExplanation"))]
-pub struct Explanation {
-    /// The value, if there is one.
-    pub value: Option<SettingValue>,
-    /// Who set it.
-    #[cfg_attr(feature = "tsify", tsify(type = "SettingSource"))]
-    pub source: Source,
-    /// Every place that could have set it, strongest first.
-    #[cfg_attr(feature = "tsify", tsify(type = "SettingCandidate[]"))]
-    pub candidates: Vec<Candidate>,
-}
-
-/// A [`Candidate`] while the search goes on.
-struct Sighting<'a> {
-    target: &'a str,
-    origin: Origin,
-    value: Option<&'a SettingValue>,
-    refused: bool,
-}
-
-/// The search for one field's value. Resolving and explaining both run it.
-struct Search<'a> {
-    resolver: &'a Resolver,
-    overrides: &'a Layer,
-    seen: Vec<Sighting<'a>>,
-}
-
-/// An index into the sightings, and who set the value there.
-type Hit = (usize, Source);
-
-impl<'a> Search<'a> {
-    fn look(&mut self, target: &'a Target, origin: Origin, value: Option<&'a SettingValue>) -> Option<usize> {
-        self.seen.push(Sighting { target: &target.name, origin, value, refused: false });
-        value.map(|_| self.seen.len() - 1)
+impl Hit<'_> {
+    /// Whether a child takes this value of its parent.
+    #[inline]
+    pub fn passes_to(&self, LinkedField { field, .. }: &LinkedField) -> bool {
+        let is_exempt = self.origin == Origin::Primary && field.kind == SettingKind::Model;
+        !self.value.is_empty() && (is_exempt || field.allows(self.value))
     }
 
-    fn find(&mut self, target: &'a Target, field: &'a Field) -> Option<Hit> {
-        let layers = self.resolver.layers();
-        let mut first = None;
-        for (layer, origin, source) in [
-            (self.overrides, Origin::Override, Source::Override),
-            (&layers.session, Origin::Session, Source::Session),
-            (&layers.workspace, Origin::Workspace, Source::Workspace),
-            (&layers.user, Origin::User, Source::User),
-        ] {
-            first = first.or(self.look(target, origin, layer.get(&target.name, &field.name)).zip(Some(source)));
+    #[inline]
+    pub fn source(&self, asked: usize) -> Source {
+        match self.origin {
+            _ if self.id != asked => Source::Inherited,
+            Origin::Override => Source::Override,
+            Origin::Session => Source::Session,
+            Origin::Workspace => Source::Workspace,
+            Origin::User => Source::User,
+            Origin::Primary => Source::Inherited,
+            Origin::Default => Source::Default,
         }
-        let mut inherited = self.inherit(target, field);
-        if target.inherits_primary_model && field.kind == SettingKind::Model {
-            inherited = inherited.or(self.look(target, Origin::Primary, layers.primary.as_ref()));
-        }
-        let default = self.look(target, Origin::Default, field.default.as_ref());
-        first.or(inherited.zip(Some(Source::Inherited))).or(default.zip(Some(Source::Default)))
     }
+}
 
-    fn inherit(&mut self, child: &Target, field: &Field) -> Option<usize> {
-        let parent = self.resolver.schema().get(child.parent.as_ref()?)?;
-        let (index, _) = self.find(parent, parent.fields.get(&field.name)?)?;
-        let sighting = self.seen.get_mut(index)?;
-        let value = sighting.value.filter(|value| !value.is_empty())?;
-        let is_exempt = sighting.origin == Origin::Primary && field.kind == SettingKind::Model;
-        sighting.refused = !is_exempt && !field.allows(value);
-        (!sighting.refused).then_some(index)
-    }
-
-    fn resolved(&self, hit: Option<Hit>) -> ResolvedField {
-        let value = hit.and_then(|(index, _)| self.seen.get(index)?.value.cloned());
-        ResolvedField { value, source: hit.map_or(Source::Default, |(_, source)| source) }
+impl ResolvedField {
+    pub(super) fn of(asked: usize, hit: Option<Hit>) -> Self {
+        Self { value: hit.map(|hit| hit.value.clone()), source: hit.map_or(Source::Default, |hit| hit.source(asked)) }
     }
 }
 
 impl Resolver {
     /// Resolves each field of `target` by itself. `overrides` comes from [`Schema::layer`](super::Schema::layer).
     pub fn resolve(&self, target: &str, overrides: &Layer) -> Result<Resolution> {
-        let target = self.schema().target(target)?;
-        let mut search = Search { resolver: self, overrides, seen: Vec::new() };
-        let mut values = IndexMap::with_capacity(target.fields.len());
-        for field in target.fields.values() {
-            search.seen.clear();
-            let hit = search.find(target, field);
-            values.insert(field.name.clone(), search.resolved(hit));
-        }
+        let target = self.schema.target(target)?;
+        let resolved = |id| ResolvedField::of(id, self.find(id, overrides));
+        let values = target.fields.keys().cloned().zip(target.field_ids().map(resolved)).collect();
         Ok(Resolution { target: target.name.clone(), values })
     }
 
-    /// Resolves one field, and shows each place that could have set it.
-    pub fn explain(&self, target: &str, field: &str, overrides: &Layer) -> Result<Explanation> {
-        let target = self.schema().target(target)?;
-        let mut search = Search { resolver: self, overrides, seen: Vec::new() };
-        let hit = search.find(target, target.field(field)?);
-        let ResolvedField { value, source } = search.resolved(hit);
-        let candidates = search.seen.iter().enumerate().map(|(index, sighting)| Candidate {
-            target: sighting.target.into(),
-            layer: sighting.origin,
-            value: sighting.value.cloned(),
-            status: match sighting.value {
-                _ if hit.is_some_and(|(winner, _)| winner == index) => Standing::Won,
-                _ if sighting.refused => Standing::Refused,
-                Some(value) if !value.is_empty() => Standing::Shadowed,
-                _ => Standing::Unset,
-            },
-        });
-        Ok(Explanation { value, source, candidates: candidates.collect() })
+    /// The value that wins for a field.
+    #[inline]
+    pub(super) fn find<'a>(&'a self, id: usize, overrides: &'a Layer) -> Option<Hit<'a>> {
+        let field = self.schema.linked(id)?;
+        let look = |origin| self.look(id, field, origin, overrides);
+        LAYERS
+            .into_iter()
+            .find_map(look)
+            .or_else(|| self.find(field.parent?, overrides).filter(|hit| hit.passes_to(field)))
+            .or_else(|| look(Origin::Primary))
+            .or_else(|| look(Origin::Default))
+    }
+
+    /// What one place holds for a field.
+    #[inline]
+    pub(super) fn look<'a>(
+        &'a self,
+        id: usize,
+        linked: &'a LinkedField,
+        origin: Origin,
+        overrides: &'a Layer,
+    ) -> Option<Hit<'a>> {
+        let hit = |position, value| Hit { id, origin, position, value };
+        let layer = match origin {
+            Origin::Override => overrides,
+            Origin::Session => self.layer(Scope::Session),
+            Origin::Workspace => self.layer(Scope::Workspace),
+            Origin::User => self.layer(Scope::User),
+            Origin::Primary => {
+                return self.primary.as_ref().filter(|_| linked.takes_primary).map(|value| hit(0, value));
+            }
+            Origin::Default => return linked.field.default.as_ref().map(|value| hit(id, value)),
+        };
+        layer.0.get_full(&id).map(|(position, _, value)| hit(position, value))
     }
 }

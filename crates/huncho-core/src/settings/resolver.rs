@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
-use super::json::{entries, quoted, shown};
+use super::json::{Keys, Object, entries, quoted};
 use super::{Layer, Schema, SettingValue};
 use crate::diagnostic::suggest;
 use crate::{Diagnostic, Error, Result};
 
+const PRIMARY: &str = "primary";
+
 /// A layer that a [`Resolver`] holds. An override is not one: it is passed to each call.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify), tsify(rename = "SettingsScope"))]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
@@ -44,47 +46,44 @@ impl Scope {
     }
 }
 
-/// What a [`Resolver`] holds. It serialises to what [`Resolver::new`] reads.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-pub struct Layers {
-    pub(super) session: Layer,
-    pub(super) workspace: Layer,
-    pub(super) user: Layer,
-    pub(super) primary: Option<SettingValue>,
-}
-
 /// Resolves the settings of one session.
 #[derive(Debug, Clone)]
 pub struct Resolver {
-    schema: Arc<Schema>,
-    layers: Layers,
+    pub(super) schema: Arc<Schema>,
+    /// In the order of [`Scope`].
+    pub(super) layers: [Layer; 3],
+    pub(super) primary: Option<SettingValue>,
 }
 
 impl Resolver {
     /// Reads `{ session?, workspace?, user?, primary? }`, and reports the entries that it skips.
     pub fn new(schema: Arc<Schema>, layers: &Value) -> Result<(Self, Vec<Diagnostic>)> {
-        let mut resolver = Self { schema, layers: Layers::default() };
+        let mut resolver = Self::pinned(schema, None);
         let problems = resolver.update(layers)?;
         Ok((resolver, problems))
     }
 
+    pub(super) fn pinned(schema: Arc<Schema>, primary: Option<&str>) -> Self {
+        Self { schema, layers: Default::default(), primary: pin(primary) }
+    }
+
     /// Replaces those of `{ session?, workspace?, user?, primary? }` that are given. After an error none has changed.
     pub fn update(&mut self, given: &Value) -> Result<Vec<Diagnostic>> {
-        let mut layers = self.layers.clone();
+        let keys = Keys::of("the layers", given, &["session", "workspace", "user", PRIMARY])?;
+        let mut updated = self.clone();
         let mut problems = Vec::new();
-        for (name, raw) in entries("the layers", given)? {
-            if name == "primary" {
-                layers.primary = read_primary(raw)?;
+        for (name, raw) in entries("", given)? {
+            if name == PRIMARY {
+                updated.primary = pin(keys.text(PRIMARY)?);
                 continue;
             }
-            let place = layers.get_mut(Scope::named(name)?);
             let (layer, skipped) = self.schema.stored_layer(raw).map_err(|error| error.within(name))?;
-            *place = layer;
+            *updated.layer_mut(Scope::named(name)?) = layer;
             for problem in skipped {
                 problems.push(Diagnostic { message: format!("{name}: {}", problem.message), ..problem });
             }
         }
-        self.layers = layers;
+        *self = updated;
         Ok(problems)
     }
 
@@ -93,48 +92,50 @@ impl Resolver {
         &self.schema
     }
 
-    /// What it holds.
-    pub fn layers(&self) -> &Layers {
-        &self.layers
+    /// What it holds, as [`new`](Self::new) reads it.
+    pub fn to_json(&self) -> Value {
+        let mut layers = Object::new();
+        for scope in Scope::ALL {
+            layers.insert(scope.name().into(), self.layer(scope).to_json(&self.schema));
+        }
+        layers.insert(PRIMARY.into(), self.primary.as_ref().map_or(Value::Null, Into::into));
+        layers.into()
+    }
+
+    /// One layer.
+    #[inline]
+    pub fn layer(&self, scope: Scope) -> &Layer {
+        let [session, workspace, user] = &self.layers;
+        match scope {
+            Scope::Session => session,
+            Scope::Workspace => workspace,
+            Scope::User => user,
+        }
+    }
+
+    pub(super) fn layer_mut(&mut self, scope: Scope) -> &mut Layer {
+        let [session, workspace, user] = &mut self.layers;
+        match scope {
+            Scope::Session => session,
+            Scope::Workspace => workspace,
+            Scope::User => user,
+        }
     }
 
     /// Validates `{ field: raw }` and sets all of it in one layer, or none.
     pub fn set(&mut self, scope: Scope, target: &str, fields: &Value) -> Result<()> {
-        let values = self.schema.validate_fields(target, fields)?;
-        self.layers.get_mut(scope).put(target, values);
+        let schema = Arc::clone(&self.schema);
+        self.layer_mut(scope).put(schema.target(target)?, schema.validate_fields(target, fields)?);
         Ok(())
     }
 
     /// Drops `target` from one layer, and says whether it was there.
     pub fn unset(&mut self, scope: Scope, target: &str) -> Result<bool> {
-        self.schema.target(target)?;
-        Ok(self.layers.get_mut(scope).clear(target))
+        let schema = Arc::clone(&self.schema);
+        Ok(self.layer_mut(scope).clear(schema.target(target)?))
     }
 }
 
-impl Layers {
-    /// One layer.
-    pub fn get(&self, scope: Scope) -> &Layer {
-        match scope {
-            Scope::Session => &self.session,
-            Scope::Workspace => &self.workspace,
-            Scope::User => &self.user,
-        }
-    }
-
-    fn get_mut(&mut self, scope: Scope) -> &mut Layer {
-        match scope {
-            Scope::Session => &mut self.session,
-            Scope::Workspace => &mut self.workspace,
-            Scope::User => &mut self.user,
-        }
-    }
-}
-
-fn read_primary(raw: &Value) -> Result<Option<SettingValue>> {
-    match raw {
-        Value::Null => Ok(None),
-        Value::String(label) => Ok((!label.trim().is_empty()).then(|| SettingValue::Text(label.clone()))),
-        _ => Err(Error::config("bad-primary", format!("the primary model must be a string, not {}", shown(raw)))),
-    }
+fn pin(label: Option<&str>) -> Option<SettingValue> {
+    label.filter(|label| !label.trim().is_empty()).map(|label| SettingValue::Text(label.into()))
 }

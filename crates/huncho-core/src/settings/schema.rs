@@ -1,12 +1,14 @@
 //! The declared targets.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::definition::read_targets;
 use super::json::quoted;
-use super::{Field, SettingValue};
+use super::{Field, SettingKind, SettingValue};
 use crate::diagnostic::suggest;
 use crate::{Error, Result};
 
@@ -14,6 +16,18 @@ use crate::{Error, Result};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Schema {
     targets: IndexMap<String, Target>,
+    /// Every field by its id: those of the first target, then those of the second, and so on.
+    fields: Vec<LinkedField>,
+}
+
+/// A field, and where it gets a value that no layer gives it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct LinkedField {
+    pub target: String,
+    pub field: Field,
+    /// The id of the parent's field of the same name.
+    pub parent: Option<usize>,
+    pub takes_primary: bool,
 }
 
 /// A named decision point.
@@ -34,6 +48,8 @@ pub struct Target {
     #[serde(serialize_with = "as_list")]
     #[cfg_attr(feature = "tsify", tsify(type = "SettingsField[]"))]
     pub fields: IndexMap<String, Field>,
+    #[serde(skip)]
+    pub(super) first_id: usize,
 }
 
 fn as_list<S: Serializer>(fields: &IndexMap<String, Field>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -43,7 +59,20 @@ fn as_list<S: Serializer>(fields: &IndexMap<String, Field>, serializer: S) -> Re
 impl Schema {
     /// Checks `{ models?, targets: { name: { doc?, parent?, inheritsPrimaryModel?, fields } } }`.
     pub fn new(definition: &Value) -> Result<Self> {
-        read_targets(definition).map(|targets| Self { targets })
+        let targets = read_targets(definition)?;
+        let mut fields = Vec::new();
+        for target in targets.values() {
+            let parent = target.parent.as_ref().and_then(|parent| targets.get(parent));
+            for field in target.fields.values() {
+                fields.push(LinkedField {
+                    target: target.name.clone(),
+                    field: field.clone(),
+                    parent: parent.and_then(|parent| Some(parent.find(&field.name)?.0)),
+                    takes_primary: target.inherits_primary_model && field.kind == SettingKind::Model,
+                });
+            }
+        }
+        Ok(Self { targets, fields })
     }
 
     /// The targets, sorted by name.
@@ -67,6 +96,11 @@ impl Schema {
         field.normalise(raw).ok_or_else(|| field.refusal(target, raw))
     }
 
+    #[inline]
+    pub(super) fn linked(&self, id: usize) -> Option<&LinkedField> {
+        self.fields.get(id)
+    }
+
     pub(super) fn unknown_target(&self, name: &str) -> Error {
         Error::config("unknown-target", format!("there is no target {}", quoted(name)))
             .help(suggest(name, self.targets.keys()))
@@ -77,6 +111,16 @@ impl Target {
     /// The field called `name`, or an error that suggests another.
     pub fn field(&self, name: &str) -> Result<&Field> {
         self.fields.get(name).ok_or_else(|| self.unknown_field(name))
+    }
+
+    /// The ids of its fields, in the order declared. They count on from those of the target before it.
+    pub fn field_ids(&self) -> Range<usize> {
+        self.first_id..self.first_id + self.fields.len()
+    }
+
+    /// The field called `name`, after its id.
+    pub(super) fn find(&self, name: &str) -> Option<(usize, &Field)> {
+        self.fields.get_full(name).map(|(position, _, field)| (self.first_id + position, field))
     }
 
     pub(super) fn unknown_field(&self, name: &str) -> Error {

@@ -1,6 +1,6 @@
 //! The settings in force, for a person to read.
 
-use super::{Layer, Resolver, Source};
+use super::{Layer, ResolvedField, Resolver, Source};
 use crate::Result;
 
 impl Source {
@@ -33,7 +33,8 @@ impl Resolver {
     pub fn summary_of(&self, name: &str, overrides: &Layer) -> Result<String> {
         let target = self.schema().target(name)?;
         let mut lines = vec![documented(name, &target.doc)];
-        for (field, resolved) in target.fields.values().zip(self.resolve(name, overrides)?.values.values()) {
+        for (field, id) in target.fields.values().zip(target.field_ids()) {
+            let resolved = ResolvedField::of(id, self.find(id, overrides));
             if let Some(value) = resolved.value.as_ref().filter(|value| !value.is_empty()) {
                 lines.push(documented(&format!("  {} = {value} ({})", field.name, resolved.source.name()), &field.doc));
             }

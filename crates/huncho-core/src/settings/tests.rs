@@ -51,6 +51,17 @@ fn resolving_and_explaining_agree_with_a_walk_from_the_top() {
     }
 }
 
+/// A packed layer takes only values that normalising leaves alone, so it must take all that normalising gives.
+#[test]
+fn the_normal_form_is_its_own() {
+    let cased =
+        (char::MIN..='\u{1ffff}').filter(|letter| letter.is_whitespace() || !letter.to_lowercase().eq([*letter]));
+    for letter in cased {
+        let normal = field::normal_form(&format!("{letter}a{letter}"));
+        assert_eq!(field::normal_form(&normal), normal);
+    }
+}
+
 #[test]
 fn a_line_of_parents_has_a_limit() {
     let field = || json!({ "kind": "int", "default": 1 });

@@ -1,10 +1,10 @@
 //! The `policy` tool, with which a model records a choice that its user stated. Applying a change is the host's part.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use super::field::normal_form;
-use super::json::{quoted, read};
+use super::json::{Keys, quoted};
 use super::summary::documented;
 use super::{FieldValues, Layer, Resolver, Schema, Target};
 use crate::{Error, Result};
@@ -77,16 +77,6 @@ pub struct Operation {
     pub overrides: Layer,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Input {
-    action: Option<String>,
-    target: Option<String>,
-    #[serde(default)]
-    fields: Value,
-    scope: Option<String>,
-}
-
 /// The definition of the tool for `schema`.
 pub fn definition(schema: &Schema) -> PolicyToolDefinition {
     let mut lines = vec![PURPOSE.into(), String::new(), "Targets and their fields:".into()];
@@ -105,25 +95,27 @@ pub fn definition(schema: &Schema) -> PolicyToolDefinition {
 
 /// Reads a model's `input`, an object or its JSON text. It changes nothing.
 pub fn request(resolver: &Resolver, input: &Value, operation: Option<&Operation>) -> Result<PolicyToolRequest> {
-    let Input { action, target, fields, scope } = read_input(input)?;
-    let given = |word: Option<String>| word.filter(|word| !word.trim().is_empty());
-    let action = choose("action", given(action), &["show", "set", "unset"], "show")?;
-    let scope = choose("scope", given(scope), &["operation", "session", "workspace", "user"], "workspace")?;
+    let input = parsed(input)?;
+    let keys = Keys::of("the input", &input, &["action", "target", "fields", "scope"])?;
+    let given = |key| keys.text(key).map(|word| word.filter(|word| !word.trim().is_empty()));
+    let fields = keys.raw("fields");
+    let action = choose("action", given("action")?, &["show", "set", "unset"], "show")?;
+    let scope = choose("scope", given("scope")?, &["operation", "session", "workspace", "user"], "workspace")?;
     let has_fields = !fields.is_null() && fields.as_object().is_none_or(|fields| !fields.is_empty());
-    let (schema, target) = (resolver.schema(), given(target));
+    let (schema, target) = (resolver.schema(), given("target")?);
 
     if action == "show" {
         let none = Layer::default();
         let overrides = operation.map_or(&none, |operation| &operation.overrides);
         let summary = match target {
-            Some(name) => resolver.summary_of(&find_target(schema, &name)?.name, overrides)?,
+            Some(name) => resolver.summary_of(&find_target(schema, name)?.name, overrides)?,
             None => resolver.summary(overrides)?,
         };
         let note = if has_fields { "\nNothing was changed: only the action \"set\" uses `fields`." } else { "" };
         return Ok(PolicyToolRequest::Show(summary + note));
     }
 
-    let target = &find_target(schema, &target.unwrap_or_default())?.name;
+    let target = &find_target(schema, target.unwrap_or_default())?.name;
     if scope == "operation" {
         check_operation(action, target, operation)?;
     }
@@ -136,7 +128,7 @@ pub fn request(resolver: &Resolver, input: &Value, operation: Option<&Operation>
             "leave out `fields` if that is what the user wants",
         ));
     }
-    let fields = schema.validate_fields(target, &fields)?;
+    let fields = schema.validate_fields(target, fields)?;
     let description = describe(scope, target, &fields);
     Ok(PolicyToolRequest::Change(SettingsChange { action, scope, target: target.clone(), fields, description }))
 }
@@ -145,21 +137,21 @@ fn refusal(message: impl Into<String>, help: impl Into<String>) -> Error {
     Error::config("bad-tool-call", message).help(help)
 }
 
-fn read_input(input: &Value) -> Result<Input> {
-    let parsed = match input {
-        Value::String(text) if !text.trim().is_empty() => serde_json::from_str(text)
-            .map_err(|error| refusal(format!("the input is not JSON: {error}"), "send one object"))?,
-        Value::String(_) | Value::Null => Value::Object(Default::default()),
-        _ => input.clone(),
-    };
-    read("the input", &parsed)
+/// Some SDKs hand over the input as JSON text.
+fn parsed(input: &Value) -> Result<Value> {
+    match input {
+        Value::String(text) if text.trim().is_empty() => Ok(Value::Null),
+        Value::String(text) => serde_json::from_str(text)
+            .map_err(|error| refusal(format!("the input is not JSON: {error}"), "send one object")),
+        _ => Ok(input.clone()),
+    }
 }
 
-fn choose(what: &str, given: Option<String>, words: &[&'static str], default: &'static str) -> Result<&'static str> {
+fn choose(what: &str, given: Option<&str>, words: &[&'static str], default: &'static str) -> Result<&'static str> {
     let Some(given) = given else { return Ok(default) };
-    let normal = normal_form(&given);
+    let normal = normal_form(given);
     let unknown =
-        || refusal(format!("there is no {what} {}", quoted(&given)), format!("use one of {}", words.join(", ")));
+        || refusal(format!("there is no {what} {}", quoted(given)), format!("use one of {}", words.join(", ")));
     words.iter().copied().find(|word| *word == normal).ok_or_else(unknown)
 }
 
