@@ -18,6 +18,7 @@ export class Resident<Handle extends Freeable> {
   readonly #open: () => Handle;
   readonly #size: number;
   #handle: Handle | undefined;
+  #isSpared = false;
 
   constructor(size: number, open: () => Handle, handle = open()) {
     this.#open = open;
@@ -30,9 +31,9 @@ export class Resident<Handle extends Freeable> {
     return this.#handle ?? this.#admit(this.#open());
   }
 
-  /** Puts it last among those to be freed. */
-  renew(): void {
-    if (residents.delete(this)) residents.add(this);
+  /** Lets it stay through the next round of freeing. */
+  spare(): void {
+    this.#isSpared = true;
   }
 
   evict(): void {
@@ -48,7 +49,8 @@ export class Resident<Handle extends Freeable> {
     if (used > BUDGET) {
       for (const oldest of residents) {
         if (used <= BUDGET / 2) break;
-        oldest.evict();
+        if (!oldest.#isSpared) oldest.evict();
+        oldest.#isSpared = false;
       }
     }
     residents.add(this);

@@ -19,8 +19,8 @@ export class ResolvedSettings<
   D extends SettingsDefinition = SettingsDefinition,
   T extends TargetName<D> = TargetName<D>,
 > {
-  readonly target: T;
-  readonly values: ResolvedValues<D, T>;
+  declare readonly target: T;
+  declare readonly values: ResolvedValues<D, T>;
 
   /** @internal */
   constructor(target: T, values: Record<string, ResolvedSetting>) {

@@ -27,7 +27,10 @@ import type {
 
 /** In the order of the core. */
 const SOURCES: readonly SettingSource[] = ["override", "session", "workspace", "user", "inherited", "default"];
+const LAYER_KEYS = ["session", "workspace", "user", "primary"];
 const SLOTS_PER_FIELD = 3;
+/** The core indexes each layer, and the override, by the ids of the fields. */
+const INDEX_BYTES_PER_FIELD = 16;
 
 type Values = readonly (SettingValue | null)[];
 
@@ -137,16 +140,17 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
   /** Holds `layers` from now on, if they are plain data in normal form, and says whether it does. */
   #take(layers: unknown): boolean {
     if (!isPlain(layers)) return false;
-    const given: Record<string, unknown> = { session: null, workspace: null, user: null, primary: null, ...layers };
-    const [session, workspace, user] = [given.session, given.workspace, given.user].map((layer) =>
-      this.#outline.pack(layer),
-    );
-    const primary = given.primary ?? "";
-    if (!session || !workspace || !user || Object.keys(given).length > 4) return false;
+    for (const key in layers) if (!LAYER_KEYS.includes(key)) return false;
+    const outline = this.#outline;
+    const session = outline.pack(layers.session);
+    const workspace = outline.pack(layers.workspace);
+    const user = outline.pack(layers.user);
+    const primary = layers.primary ?? "";
+    if (!session || !workspace || !user) return false;
     if (typeof primary !== "string" || !survivesJson(primary)) return false;
 
     const open = () => {
-      const schema = this.schema.renewedHandle();
+      const schema = this.schema.sparedHandle();
       const first = send(session, 0);
       const second = send(workspace, first);
       return schema.resolver(first, second, send(user, second), primary);
@@ -154,9 +158,10 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
     const handle = open();
     if (handle === undefined) return false;
     this.#core?.evict();
-    const size = Float64Array.BYTES_PER_ELEMENT * (session.length + workspace.length + user.length) + primary.length;
+    const packedBytes = Float64Array.BYTES_PER_ELEMENT * (session.length + workspace.length + user.length);
+    const size = packedBytes + primary.length + INDEX_BYTES_PER_FIELD * outline.defaults.length;
     this.#core = new Resident(size, open as () => SettingsResolverHandle, handle);
-    this.#values = [[], session.values, workspace.values, user.values, [primary], this.#outline.defaults];
+    this.#values = [[], session.values, workspace.values, user.values, [primary], outline.defaults];
     return true;
   }
 

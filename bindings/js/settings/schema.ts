@@ -35,8 +35,8 @@ export class SettingsSchema<D extends SettingsDefinition = SettingsDefinition> {
   }
 
   /** @internal For a new resolver, which must not push out the schema that the next one needs. */
-  renewedHandle(): SettingsSchemaHandle {
-    this.#core.renew();
+  sparedHandle(): SettingsSchemaHandle {
+    this.#core.spare();
     return this.#core.handle;
   }
 

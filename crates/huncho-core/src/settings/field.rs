@@ -184,6 +184,10 @@ impl Field {
         }
     }
 
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.kind, self.min, self.max, &self.allowed) == (other.kind, other.min, other.max, &other.allowed)
+    }
+
     /// What the field allows, in words.
     pub(super) fn expectation(&self) -> String {
         let choices = self.allowed.as_ref().map(|allowed| {

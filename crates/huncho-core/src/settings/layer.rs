@@ -16,32 +16,77 @@ pub const MAX_PROBLEMS: usize = 100;
 pub type FieldValues = IndexMap<String, SettingValue>;
 
 /// Values by the id of their field, so it belongs to the [`Schema`] that read it. It holds no empty value.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Layer(pub(super) IndexMap<usize, SettingValue, foldhash::fast::FixedState>);
+#[derive(Debug, Clone, Default)]
+pub struct Layer {
+    pub(super) entries: Vec<(usize, SettingValue)>,
+    /// By id, where its entry was last put. That counts only if the entry there has the id, so none is ever erased.
+    positions: Vec<usize>,
+}
+
+impl PartialEq for Layer {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries.len() == other.entries.len()
+            && self.entries.iter().all(|(id, value)| other.get(*id).is_some_and(|(_, theirs)| theirs == value))
+    }
+}
+
+impl Eq for Layer {}
 
 impl Layer {
+    /// The value of a field, after its place among the entries.
+    #[inline(always)]
+    pub(super) fn get(&self, id: usize) -> Option<(usize, &SettingValue)> {
+        let position = *self.positions.get(id)?;
+        let (holder, value) = self.entries.get(position)?;
+        (*holder == id).then_some((position, value))
+    }
+
+    /// Sets a field that has no value.
+    #[inline]
+    pub(super) fn add(&mut self, id: usize, value: SettingValue) {
+        self.place(id, self.entries.len());
+        self.entries.push((id, value));
+    }
+
+    #[inline]
+    fn place(&mut self, id: usize, position: usize) {
+        if let Some(slot) = self.positions.get_mut(id) {
+            *slot = position;
+        } else {
+            self.positions.resize(id + 1, position);
+        }
+    }
+
+    fn remove(&mut self, id: usize) -> bool {
+        let Some((position, _)) = self.get(id) else { return false };
+        self.entries.swap_remove(position);
+        if let Some(&(moved, _)) = self.entries.get(position) {
+            self.place(moved, position);
+        }
+        true
+    }
+
     /// Sets values that [`Schema::validate_fields`] gave. An empty one unsets its field.
     pub fn put(&mut self, target: &Target, values: FieldValues) {
         for (name, value) in values {
             let Some((id, _)) = target.find(&name) else { continue };
-            if value.is_empty() {
-                self.0.swap_remove(&id)
-            } else {
-                self.0.insert(id, value)
-            };
+            self.remove(id);
+            if !value.is_empty() {
+                self.add(id, value);
+            }
         }
     }
 
     /// Unsets every field of `target`, and says whether any was set.
     pub fn clear(&mut self, target: &Target) -> bool {
-        target.field_ids().filter_map(|id| self.0.swap_remove(&id)).count() > 0
+        target.field_ids().filter(|&id| self.remove(id)).count() > 0
     }
 
     /// The values that it gives to `target`.
     pub fn values_of(&self, target: &Target) -> FieldValues {
         let mut values = FieldValues::new();
         for (id, name) in target.field_ids().zip(target.fields.keys()) {
-            if let Some(value) = self.0.get(&id) {
+            if let Some((_, value)) = self.get(id) {
                 values.insert(name.clone(), value.clone());
             }
         }
@@ -51,8 +96,10 @@ impl Layer {
     /// As `{ target: { field: value } }`, which [`Schema::layer`] reads.
     pub fn to_json(&self, schema: &Schema) -> Value {
         let mut targets = Object::new();
-        for (&id, value) in &self.0 {
-            let Some(LinkedField { target, field, .. }) = schema.linked(id) else { continue };
+        for id in 0..self.positions.len() {
+            let Some(((_, value), LinkedField { target, field, .. })) = self.get(id).zip(schema.linked(id)) else {
+                continue;
+            };
             if let Value::Object(fields) = targets.entry(target).or_insert(Object::new().into()) {
                 fields.insert(field.name.clone(), value.into());
             }
@@ -114,7 +161,7 @@ impl Schema {
                     None => skip(Severity::Warning, &|| target.unknown_field(key))?,
                     Some(_) if is_empty(raw) => {}
                     Some((id, field)) => match field.normalise(raw) {
-                        Some(value) => drop(layer.0.insert(id, value)),
+                        Some(value) => layer.add(id, value),
                         None => skip(Severity::Error, &|| field.refusal(name, raw))?,
                     },
                 }

@@ -18,10 +18,12 @@ fn take_text(numbers: &mut &[f64]) -> Option<String> {
     let length = *numbers.split_off_first()? as usize;
     let units = numbers.split_off(..length)?;
     let mut text = String::with_capacity(length);
-    for character in char::decode_utf16(units.iter().map(|&unit| unit as u16)) {
-        text.push(character.ok()?);
+    let mut is_plain = true;
+    for character in char::decode_utf16(units.iter().map(|&unit| unit as i32 as u16)) {
+        let character = character.ok()?;
+        is_plain &= character.is_ascii_graphic() && !character.is_ascii_uppercase();
+        text.push(character);
     }
-    let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase());
     (is_plain || normal_form(&text) == text).then_some(text)
 }
 
@@ -48,13 +50,11 @@ impl Layer {
     /// Replaces its entries by packed ones, each of another field. None if one is refused.
     #[inline]
     pub fn unpack(&mut self, schema: &Schema, mut numbers: &[f64]) -> Option<()> {
-        if !self.0.is_empty() {
-            self.0.clear();
-        }
+        self.entries.clear();
         while let Some(&id) = numbers.split_off_first() {
             let field = &schema.linked(id as usize)?.field;
             let value = take_value(&mut numbers).filter(|value| !value.is_empty() && field.allows(value))?;
-            self.0.insert(id as usize, value);
+            self.add(id as usize, value);
         }
         Some(())
     }

@@ -82,9 +82,9 @@ pub(super) struct Hit<'a> {
 impl Hit<'_> {
     /// Whether a child takes this value of its parent.
     #[inline]
-    pub fn passes_to(&self, LinkedField { field, .. }: &LinkedField) -> bool {
+    pub fn passes_to(&self, LinkedField { field, is_like_parent, .. }: &LinkedField) -> bool {
         let is_exempt = self.origin == Origin::Primary && field.kind == SettingKind::Model;
-        !self.value.is_empty() && (is_exempt || field.allows(self.value))
+        !self.value.is_empty() && (*is_like_parent || is_exempt || field.allows(self.value))
     }
 
     #[inline]
@@ -120,17 +120,19 @@ impl Resolver {
     #[inline]
     pub(super) fn find<'a>(&'a self, id: usize, overrides: &'a Layer) -> Option<Hit<'a>> {
         let field = self.schema.linked(id)?;
-        let look = |origin| self.look(id, field, origin, overrides);
-        LAYERS
-            .into_iter()
-            .find_map(look)
-            .or_else(|| self.find(field.parent?, overrides).filter(|hit| hit.passes_to(field)))
-            .or_else(|| look(Origin::Primary))
-            .or_else(|| look(Origin::Default))
+        for origin in LAYERS {
+            if let Some(hit) = self.look(id, field, origin, overrides) {
+                return Some(hit);
+            }
+        }
+        let inherited = field.parent.and_then(|parent| self.find(parent, overrides)).filter(|hit| hit.passes_to(field));
+        inherited
+            .or_else(|| self.look(id, field, Origin::Primary, overrides))
+            .or_else(|| self.look(id, field, Origin::Default, overrides))
     }
 
     /// What one place holds for a field.
-    #[inline]
+    #[inline(always)]
     pub(super) fn look<'a>(
         &'a self,
         id: usize,
@@ -149,6 +151,6 @@ impl Resolver {
             }
             Origin::Default => return linked.field.default.as_ref().map(|value| hit(id, value)),
         };
-        layer.0.get_full(&id).map(|(position, _, value)| hit(position, value))
+        layer.get(id).map(|(position, value)| hit(position, value))
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct LinkedField {
     pub field: Field,
     /// The id of the parent's field of the same name.
     pub parent: Option<usize>,
+    /// Whether it allows just what that field does.
+    pub is_like_parent: bool,
     pub takes_primary: bool,
 }
 
@@ -64,10 +66,12 @@ impl Schema {
         for target in targets.values() {
             let parent = target.parent.as_ref().and_then(|parent| targets.get(parent));
             for field in target.fields.values() {
+                let above = parent.and_then(|parent| parent.find(&field.name));
                 fields.push(LinkedField {
                     target: target.name.clone(),
                     field: field.clone(),
-                    parent: parent.and_then(|parent| Some(parent.find(&field.name)?.0)),
+                    parent: above.map(|(id, _)| id),
+                    is_like_parent: above.is_some_and(|(_, above)| above.is_like(field)),
                     takes_primary: target.inherits_primary_model && field.kind == SettingKind::Model,
                 });
             }

@@ -7,9 +7,10 @@ use super::{MAX_RULES, Rule, RuleLogic};
 use crate::rules::Regime;
 
 const WORD: usize = u64::BITS as usize;
+const MOST_WORDS: usize = MAX_RULES.div_ceil(WORD);
 
 /// A bit for each rule.
-type RuleSet = [u64; MAX_RULES.div_ceil(WORD)];
+type RuleSet = [u64; MOST_WORDS];
 
 #[derive(Debug)]
 struct Column {
@@ -72,17 +73,27 @@ impl Index {
 
     /// Visits, in file order, each rule that is active in `regime` and whose conditions are met.
     #[inline]
-    pub fn for_each_match(&self, regime: Regime, values: &[f64], mut visit: impl FnMut(usize)) {
+    pub fn for_each_match(&self, regime: Regime, values: &[f64], visit: impl FnMut(usize)) {
+        // One word stays in a register. Clearing a whole set calls out of wasm, and costs more than a few rules do.
+        if self.words == 1 {
+            self.scan::<1>(1, regime, values, visit);
+        } else {
+            self.scan::<MOST_WORDS>(self.words, regime, values, visit);
+        }
+    }
+
+    #[inline(always)]
+    fn scan<const ROOM: usize>(&self, words: usize, regime: Regime, values: &[f64], mut visit: impl FnMut(usize)) {
         let Some(active) = self.active.get(regime as usize) else { return };
-        let mut settled = RuleSet::default();
+        let mut settled = [0_u64; ROOM];
         for column in &self.columns {
             let value = values.get(column.metric).copied().unwrap_or(f64::NAN);
-            let row = column.starts.partition_point(|&start| start <= value) * self.words;
-            let more = column.settled.get(row..row + self.words).unwrap_or_default();
+            let row = column.starts.partition_point(|&start| start <= value) * words;
+            let more = column.settled.get(row..row + words).unwrap_or_default();
             settled.iter_mut().zip(more).for_each(|(word, more)| *word |= more);
         }
-        let words = settled.iter().zip(&self.needs_all).zip(active).take(self.words);
-        for (position, ((settled, needs_all), active)) in words.enumerate() {
+        let sets = settled.iter().zip(&self.needs_all).zip(active).take(words);
+        for (position, ((settled, needs_all), active)) in sets.enumerate() {
             let mut matches = (settled ^ needs_all) & active;
             while matches != 0 {
                 visit(position * WORD + matches.trailing_zeros() as usize);
