@@ -45,8 +45,13 @@ test("after 100,000 mixed failing calls, the same instance decides correctly and
   }
   assert.deepEqual(harms, []);
 
+  const fail = async (times) => {
+    for (let count = 0; count < times; count++) assert(await attempt(...failing[(count * 7919) % failing.length]));
+  };
+  // In a new order the same calls may need one more page, which is no leak.
+  await fail(failing.length);
   const before = { ...seen };
-  for (let count = 0; count < 100_000; count++) assert(await attempt(...failing[(count * 7919) % failing.length]));
+  await fail(100_000);
   assert.deepEqual({ ...seen }, before);
   assert.deepEqual(await decisions(), RIGHT);
 });
