@@ -39,7 +39,7 @@ function stepping(count, { read, supplied = read, conditions, runs = 1 }) {
 }
 
 /** Tokens that go round a ring of places, a place or two at a time. The peer tests the guards of a plain scan. */
-function ring(size) {
+function ring(size, { whole = false } = {}) {
   const places = times(size, (i) => `p${i}`);
   const arcs = times(size * 2, (i) => ({
     name: `t${i}`,
@@ -64,16 +64,21 @@ function ring(size) {
     peer,
     ours() {
       const run = net.start();
-      return steps.map((metrics) => run.step(metrics).fired);
+      return steps.map((metrics) => (whole ? run.step(metrics) : run.step(metrics).fired));
     },
     theirs() {
       const tokens = places.map((place) => initial[place] ?? 0);
       return steps.map((metrics) => {
         const arc = arcs.find(({ from }, i) => tokens[from] > 0 && guards[i](metrics));
-        if (!arc) return null;
-        tokens[arc.from]--;
-        tokens[arc.to]++;
-        return arc.name;
+        if (arc) {
+          tokens[arc.from]--;
+          tokens[arc.to]++;
+        }
+        const fired = arc ? arc.name : null;
+        if (!whole) return fired;
+        const marking = {};
+        for (let i = 0; i < size; i++) if (tokens[i] > 0) marking[places[i]] = tokens[i];
+        return { regime: tokens[1] > 0 ? "DEGRADED" : "NOMINAL", fired, marking };
       });
     },
   };
@@ -91,6 +96,8 @@ export default {
     return { n: 1, ours: () => loadRules(text)[Symbol.dispose]() };
   },
   "net-10": () => ring(10),
+  // Here the peer gives the regime and the marking too, as a step does.
+  "net-10-whole-result": () => ring(10, { whole: true }),
   "net-5000": () => ring(5000),
   "supervisor-50"() {
     const run = loadSupervisor(JSON.stringify({ rules: rulesOver(50, 12) })).start();

@@ -27,6 +27,24 @@ export function plainCopy<T>(value: T, depth: number): T {
   return Object.fromEntries(Object.entries(value as object).map(([key, member]) => [key, copy(member)])) as T;
 }
 
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+/** Whether JSON keeps `value`, leaving aside what is in it. It turns NaN into `null`, and a Map into `{}`. */
+export function survivesJson(value: unknown): boolean {
+  switch (typeof value) {
+    case "string":
+      return !LONE_SURROGATE.test(value);
+    case "number":
+      return Number.isFinite(value);
+    case "object":
+      return !(value instanceof Map || value instanceof Set || value instanceof Promise);
+    default:
+      return value === undefined || typeof value === "boolean";
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 /** What `value` is, for a message. */
 export function described(value: unknown): string {
   if (value === null || value === undefined) return String(value);
@@ -37,6 +55,10 @@ export function described(value: unknown): string {
 
 /** The same text as a property key, which engines compare by address and look up without hashing. */
 export const asKey = (name: string): string => Object.keys({ [name]: true })[0] as string;
+
+/** As `Object.hasOwn`. In this spelling V8 drops the test for a key that came from `for…in`. */
+// biome-ignore lint/suspicious/noPrototypeBuiltins: see above
+export const isOwnKey = (holder: object, key: string): boolean => Object.prototype.hasOwnProperty.call(holder, key);
 
 /** As `target[key] = value`, except that `__proto__` is a key like any other. */
 export function setOwn<T>(target: Record<string, T>, key: string, value: T): void {

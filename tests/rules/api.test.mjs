@@ -173,7 +173,14 @@ test("explain says what holds a rule and a regime back", () => {
 
 test("options and state that cannot work are refused", () => {
   const numbers = [{ hysteresis: Number.NaN }, { hysteresis: "0.1" }, { cooldownSteps: "3" }];
-  for (const options of [...numbers, { level: () => 1 }, { level: true }, { readFile: "a" }, null])
+  for (const options of [
+    ...numbers,
+    { level: () => 1 },
+    { level: true },
+    { defaultActions: new Map() },
+    { readFile: "a" },
+    null,
+  ])
     assert.throws(() => loadSupervisor("{}", options), { name: "ConfigError" });
   const rules = loadRules(RULES);
   for (const state of [JSON.stringify(rules.start().state()), {}, [], { kind: "rules", now: 0, rules: { a: 1 } }])

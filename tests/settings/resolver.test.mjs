@@ -31,6 +31,7 @@ test("what JSON cannot carry is refused, not taken for unset", () => {
   assert.throws(() => resolver.set("session", "agent", { model: undefined }), refusal(/null is not allowed/));
   assert.throws(() => resolver.resolve(undefined), refusal(/must be a string/));
   assert.throws(() => resolver.resolve("agent", { agent: { workers: 2 } }), refusal(/pass \{ override/));
+  assert.throws(() => resolver.resolve("agent", Promise.resolve({})), refusal(/cannot be a promise/));
   assert.equal(resolver.resolve("agent").int("workers"), 6);
 });
 
@@ -189,6 +190,25 @@ test("a change takes effect at once, whole or not at all", () => {
   assert.deepEqual([resolver.unset("session", "agent"), resolver.unset("session", "agent")], [true, false]);
   assert.deepEqual(resolver.update({ primary: "Other" }), []);
   assert.deepEqual(models(), ["Other", "Other"]);
+});
+
+test("after any series of changes a resolver answers as a new one over its layers", () => {
+  const random = seeded(5);
+  const resolver = schema.resolver({ primary: "large" });
+  const scopes = ["session", "workspace", "user"];
+  const changes = [
+    ["agent", { workers: 3, theme: "Dark" }],
+    ["agent", { fallbacks: ["small"], model: "small" }],
+    ["agent", { fallbacks: [], theme: "" }],
+    ["review", { mode: "off" }],
+  ];
+  for (let i = 0; i < 300; i++) {
+    const [scope, [target, fields]] = [random.pick(scopes), random.pick(changes)];
+    if (random() < 0.3) resolver.unset(scope, target);
+    else resolver.set(scope, target, fields);
+    const layers = Object.fromEntries(scopes.map((name) => [name, resolver.layer(name)]));
+    assert.deepEqual(resolver.resolve(target), schema.resolver({ ...layers, primary: "large" }).resolve(target));
+  }
 });
 
 test("put and clear give a new layer", () => {

@@ -1,7 +1,7 @@
 // Loads a supervisor, which may take a second file.
 import { ConfigError } from "../errors.js";
 import type { SupervisorTuning } from "../generated/huncho.js";
-import { described, isObject, optionalText } from "../values.js";
+import { described, isObject, messageOf, optionalText, survivesJson } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { Host } from "./host.js";
 import { checkText } from "./input.js";
@@ -13,14 +13,12 @@ export interface SupervisorOptions extends SupervisorTuning, MetricSourceOptions
   readFile?: ((path: string) => string) | undefined;
 }
 
-/** JSON would turn these into `null` or drop them, and so pass them off as options that were left out. */
+/** What JSON loses would pass for an option that was left out. */
 function refusingLosses(key: string, value: unknown): unknown {
-  const isNumber = typeof value === "number";
-  if (isNumber ? Number.isFinite(value) : !["function", "symbol", "bigint"].includes(typeof value)) return value;
-  throw new ConfigError(`options: ${JSON.stringify(key)} cannot be ${isNumber ? value : described(value)}`);
+  if (survivesJson(value)) return value;
+  const got = typeof value === "number" || isObject(value) ? String(value) : described(value);
+  throw new ConfigError(`options: ${JSON.stringify(key)} cannot be ${got}; give plain data`);
 }
-
-const messageOf = (cause: unknown): string => (cause instanceof Error ? cause.message : String(cause));
 
 function noReader(): never {
   throw new ConfigError("pass a readFile function, or use loadSupervisorFile");

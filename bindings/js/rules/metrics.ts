@@ -1,10 +1,10 @@
-import { asKey, described, isObject, isThenable } from "../values.js";
+import { asKey, described, isObject, isOwnKey, isThenable } from "../values.js";
 
 /** Numbers by name. Only own properties count, and `null` or `undefined` is missing. */
 export type Metrics<M = Record<string, unknown>> = object & { readonly [Name in keyof M]: number | null | undefined };
 
 function metricOf(metrics: object, name: string): number | undefined {
-  const value = Object.hasOwn(metrics, name) ? (metrics as Record<string, unknown>)[name] : undefined;
+  const value = isOwnKey(metrics, name) ? (metrics as Record<string, unknown>)[name] : undefined;
   return typeof value === "number" ? value : missing(name, value);
 }
 
@@ -92,8 +92,7 @@ export class MetricReader {
         positions[at] = this.#positions.get(key) ?? -1;
       }
       const position = positions[at++] as number;
-      // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 drops the test in this spelling, and not in Object.hasOwn
-      if (position < 0 || !Object.prototype.hasOwnProperty.call(metrics, key)) continue;
+      if (position < 0 || !isOwnKey(metrics, key)) continue;
       const value = metrics[key];
       if (typeof value !== "number") continue;
       values[position] = value;

@@ -1,22 +1,7 @@
 import { ConfigError } from "../errors.js";
-import { isObject } from "../values.js";
+import { isObject, survivesJson } from "../values.js";
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
-
-export function survivesJson(value: unknown): boolean {
-  switch (typeof value) {
-    case "string":
-      return !LONE_SURROGATE.test(value);
-    case "number":
-      return Number.isFinite(value);
-    case "object":
-      return !(value instanceof Map || value instanceof Set || value instanceof Promise);
-    default:
-      return value === undefined || typeof value === "boolean";
-  }
-}
-
-/** JSON would turn NaN into `null` and a Map into `{}`, which both mean "unset". The core refuses what this gives. */
+/** What JSON loses would pass for "unset". The core refuses what this gives. */
 const markUnsupported = (_key: string, value: unknown): unknown =>
   survivesJson(value) ? value : [{ unsupported: typeof value === "string" ? "lone surrogate" : String(value) }];
 

@@ -3,7 +3,8 @@
 // The lock is the folder `<file>.lock`. A writer puts a draft with a name of its own there, and holds the lock if it
 // then finds no other. Renaming the draft over the file publishes it and releases the lock in one step. To break a
 // stale lock is to delete its draft, so a writer that was only slow finds nothing to rename and starts again. Unlike
-// with a lock that is separate from the write, no mistake about staleness can lose an update.
+// with a lock that is separate from the write, no mistake about staleness can lose an update. With
+// proper-lockfile it can: an overtaken writer still renames, and two waiters can both break one stale lock.
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
 

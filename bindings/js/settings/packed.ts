@@ -1,12 +1,10 @@
 // Layers as the core's `settings::packed` reads them. JavaScript keeps the values, and the core says which one wins.
 import type { SettingValue } from "../generated/huncho.js";
-import { asKey } from "../values.js";
+import { asKey, isOwnKey } from "../values.js";
 import { numberSlots } from "../wasm/slots.js";
 
 const INT = -1;
 const LIST = -2;
-
-const { hasOwnProperty: hasOwnKey } = Object.prototype;
 
 /** @internal */
 export interface TargetOutline {
@@ -28,6 +26,8 @@ const NO_ENTRIES: PackedLayer = { ids: [], values: [], length: 0 };
 /** @internal Anything else must cross as JSON, which knows what an instance of a class stands for. */
 export function isPlain(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
+  // The usual case, without the slow call below.
+  if (value.constructor === Object) return true;
   const prototype = Object.getPrototypeOf(value);
   return prototype === Object.prototype || prototype === null;
 }
@@ -81,13 +81,13 @@ export class Outline {
     if (!isPlain(layer)) return undefined;
     const packed: PackedLayer = { ids: [], values: [], length: 0 };
     for (const name in layer) {
-      if (!hasOwnKey.call(layer, name)) continue;
+      if (!isOwnKey(layer, name)) continue;
       const fields = layer[name];
       if (fields === undefined) continue;
       const target = this.targets.get(name);
       if (target === undefined || !isPlain(fields)) return undefined;
       for (const field in fields) {
-        if (!hasOwnKey.call(fields, field)) continue;
+        if (!isOwnKey(fields, field)) continue;
         const id = target.ids.get(field);
         if (id === undefined || !add(packed, id, fields[field])) return undefined;
       }

@@ -4,7 +4,7 @@
 /** About how many bytes of data may have a handle at once. */
 const BUDGET = 4 << 20;
 /** What a handle counts for besides its data. */
-const OVERHEAD = 2048;
+const OVERHEAD = 512;
 
 interface Freeable {
   free(): void;

@@ -8,10 +8,10 @@ import type {
   SettingsScope,
   SettingValue,
 } from "../generated/huncho.js";
-import { setOwn } from "../values.js";
+import { described, setOwn, survivesJson } from "../values.js";
 import { numberSlots } from "../wasm/slots.js";
-import { fieldsToJson, named, survivesJson, toJson } from "./json.js";
-import { isPlain, type Outline, send } from "./packed.js";
+import { fieldsToJson, named, toJson } from "./json.js";
+import { isPlain, type Outline, type PackedLayer, send } from "./packed.js";
 import { Resident } from "./resident.js";
 import { ResolvedSettings } from "./resolved.js";
 import type { SettingsSchema } from "./schema.js";
@@ -27,15 +27,20 @@ import type {
 
 /** In the order of the core. */
 const SOURCES: readonly SettingSource[] = ["override", "session", "workspace", "user", "inherited", "default"];
-const LAYER_KEYS = ["session", "workspace", "user", "primary"];
+const SCOPES: readonly string[] = ["session", "workspace", "user"];
 const SLOTS_PER_FIELD = 3;
 /** The core indexes each layer, and the override, by the ids of the fields. */
 const INDEX_BYTES_PER_FIELD = 16;
 
+/** In the order of `SCOPES`. */
+type Layers = [PackedLayer, PackedLayer, PackedLayer];
 type Values = readonly (SettingValue | null)[];
 
 /** An override passed in place of the options would otherwise be ignored. */
-function overrideIn(options: { override?: unknown } | undefined): unknown {
+function overrideIn(options: { override?: unknown } | null | undefined): unknown {
+  if (options === undefined) return undefined;
+  if (typeof options !== "object" || !survivesJson(options))
+    throw new ConfigError(`the options cannot be ${described(options)}; pass { override: layer }`);
   for (const key in options) {
     if (key !== "override") throw new ConfigError(`there is no option ${toJson(key)}; pass { override: layer }`);
   }
@@ -50,7 +55,9 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
 
   readonly #outline: Outline;
   #core!: Resident<SettingsResolverHandle>;
-  /** The values that the handle was made from, by their origin. That of the override, which is first, has none. */
+  #layers!: Layers;
+  #primary!: string;
+  /** Their values, by their origin. That of the override, which is first, has none. */
   #values!: readonly Values[];
 
   /** @internal */
@@ -94,18 +101,23 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
   /** Sets fields in one layer, in memory. If one is invalid, none is set. */
   set<T extends TargetName<D>>(scope: SettingsScope, target: T, fields: FieldInputs<D, T>): void {
     const json = fieldsToJson(fields);
-    this.#change((handle) => handle.set(named("scope", scope), named("target", target), json));
+    this.handle.set(named("scope", scope), named("target", target), json);
+    this.#retake(scope);
   }
 
   /** Drops a target from one layer, in memory, and says whether it was there. */
   unset(scope: SettingsScope, target: TargetName<D>): boolean {
-    return this.#change((handle) => handle.unset(named("scope", scope), named("target", target)));
+    const wasSet = this.handle.unset(named("scope", scope), named("target", target));
+    if (wasSet) this.#retake(scope);
+    return wasSet;
   }
 
   /** Replaces the layers, or the primary, that are given. Returns what it skipped in them. */
   update(layers: SettingsLayers<D>): Diagnostic[] {
     const json = toJson(layers);
-    return JSON.parse(this.#change((handle) => handle.update(json)));
+    const problems = this.handle.update(json);
+    this.#take(JSON.parse(this.handle.layers()));
+    return JSON.parse(problems);
   }
 
   /** Nothing, unless the target is known and the override is in normal form. */
@@ -140,15 +152,24 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
   /** Holds `layers` from now on, if they are plain data in normal form, and says whether it does. */
   #take(layers: unknown): boolean {
     if (!isPlain(layers)) return false;
-    for (const key in layers) if (!LAYER_KEYS.includes(key)) return false;
-    const outline = this.#outline;
-    const session = outline.pack(layers.session);
-    const workspace = outline.pack(layers.workspace);
-    const user = outline.pack(layers.user);
+    for (const key in layers) if (key !== "primary" && !SCOPES.includes(key)) return false;
+    const session = this.#outline.pack(layers.session);
+    const workspace = this.#outline.pack(layers.workspace);
+    const user = this.#outline.pack(layers.user);
     const primary = layers.primary ?? "";
-    if (!session || !workspace || !user) return false;
-    if (typeof primary !== "string" || !survivesJson(primary)) return false;
+    if (!session || !workspace || !user || typeof primary !== "string" || !survivesJson(primary)) return false;
+    return this.#hold([session, workspace, user], primary);
+  }
 
+  /** Follows a change that the core has made to one layer. */
+  #retake(scope: SettingsScope): void {
+    const changed = this.#outline.pack(this.layer(scope)) as PackedLayer;
+    const layers = this.#layers.map((layer, at) => (SCOPES[at] === scope ? changed : layer));
+    this.#hold(layers as Layers, this.#primary);
+  }
+
+  #hold(layers: Layers, primary: string): boolean {
+    const [session, workspace, user] = layers;
     const open = () => {
       const schema = this.schema.sparedHandle();
       const first = send(session, 0);
@@ -157,18 +178,14 @@ export class SettingsResolver<D extends SettingsDefinition = SettingsDefinition>
     };
     const handle = open();
     if (handle === undefined) return false;
-    this.#core?.evict();
+    const { defaults } = this.#outline;
     const packedBytes = Float64Array.BYTES_PER_ELEMENT * (session.length + workspace.length + user.length);
-    const size = packedBytes + primary.length + INDEX_BYTES_PER_FIELD * outline.defaults.length;
+    const size = packedBytes + primary.length + INDEX_BYTES_PER_FIELD * defaults.length;
+    this.#core?.evict();
     this.#core = new Resident(size, open as () => SettingsResolverHandle, handle);
-    this.#values = [[], session.values, workspace.values, user.values, [primary], outline.defaults];
+    this.#layers = layers;
+    this.#primary = primary;
+    this.#values = [[], session.values, workspace.values, user.values, [primary], defaults];
     return true;
-  }
-
-  #change<R>(change: (handle: SettingsResolverHandle) => R): R {
-    const { handle } = this;
-    const result = change(handle);
-    this.#take(JSON.parse(handle.layers()));
-    return result;
   }
 }

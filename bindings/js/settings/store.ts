@@ -1,6 +1,7 @@
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
 import type { Diagnostic } from "../generated/huncho.js";
+import { messageOf } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { fieldsToJson, named, toJson } from "./json.js";
 import { hasCode, replaceLocked } from "./lock.js";
@@ -30,8 +31,6 @@ export interface LoadedSettings<D extends SettingsDefinition = SettingsDefinitio
 
 /** The new text of a file, or nothing to leave it as it is. */
 type Edit = (bytes: Uint8Array, path: string) => string | undefined;
-
-const causeOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The bytes of a file, or none if it is missing. A repository may put a link to a pipe or a huge file in its place. */
 function readBytes(path: string): Uint8Array {
@@ -89,7 +88,7 @@ export class SettingsStore<D extends SettingsDefinition = SettingsDefinition> {
       const [layer, problems] = JSON.parse(this.#schema.handle.loadFile(bytes, file));
       return { layer, problems };
     } catch (error) {
-      const message = `the settings file cannot be read: ${causeOf(error)}`;
+      const message = `the settings file cannot be read: ${messageOf(error)}`;
       return { layer: {}, problems: [{ code: "unreadable-settings", severity: "error", message, file }] };
     }
   }
@@ -153,7 +152,7 @@ export class SettingsStore<D extends SettingsDefinition = SettingsDefinition> {
       return produce() !== undefined && (await replaceLocked(file, this.#lockTimeoutMs, produce));
     } catch (cause) {
       if (ConfigError.isInstance(cause)) throw cause;
-      throw new ConfigError(`nothing was saved: ${path} cannot be updated: ${causeOf(cause)}`, { cause });
+      throw new ConfigError(`nothing was saved: ${path} cannot be updated: ${messageOf(cause)}`, { cause });
     }
   }
 }
