@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { loadDmn } from "huncho-wasm";
 import { loadDmnFile } from "huncho-wasm/node";
+import { seeded } from "../support/random.mjs";
 import { scratchFolder } from "../support/scratch.mjs";
 import { thrownBy } from "./support.mjs";
 
@@ -77,6 +78,28 @@ test("load errors give the place", () => {
   ]) {
     const error = thrownBy(() => loadDmn(SHIPPING.replace(from, to)));
     assert.deepEqual([error.name, error.diagnostic.location.line], [name, line]);
+  }
+});
+
+test("a result that is kept for its rule is the one that a full evaluation gives", () => {
+  const random = seeded(1);
+  const some = (count, make) => Array.from({ length: count }, make).join("");
+  const text = (tag, choices) => `<${tag}><text>${random.pick(choices)}</text></${tag}>`;
+  const input = () => `<input>${text("inputExpression", ["a", "b", "c", "a / b", "c or a > 1"])}</input>`;
+  const cell = () => text("inputEntry", ["-", "-", "", "1", ">= 2", '"x"', "not(2)", "null", "true", "b"]);
+  const output = (name) => `<output name="${name}">${text("defaultOutputEntry", ["", "", "9", "9", "c"])}</output>`;
+  const entry = () => text("outputEntry", random.below(20) ? ["1", "2", "3"] : ["a"]);
+  const rule = () => `<rule>${some(2, cell)}${some(2, entry)}</rule>`;
+  const decision = (_, at) =>
+    `<decision id="d${at}"><decisionTable hitPolicy="${random.pick(["UNIQUE", "FIRST", "ANY", "PRIORITY", "COLLECT"])}">
+      ${some(2, input)}${output("p")}${output("q")}${some(3, rule)}</decisionTable></decision>`;
+  const model = loadDmn(`<definitions>${some(100, decision)}</definitions>`);
+  for (let round = 0; round < 4000; round++) {
+    const [a, b, c] = [0, 1, 2].map(() => random.pick([0, 1, 2, 3, "x", true, null, undefined]));
+    const call = [random.pick(model.decisions), { a, b, c }];
+    const { result, error } = model.explain(...call);
+    if (error) assert.deepEqual(thrownBy(() => model.evaluate(...call)).diagnostic, error);
+    else assert.deepEqual(model.evaluate(...call), result);
   }
 });
 

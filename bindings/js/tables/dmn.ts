@@ -8,6 +8,8 @@ import { sourceText, type TableSourceOptions } from "./source.js";
 interface Found {
   position: number;
   paths: string[][];
+  /** The JSON of each result that has been met, by the rule that settles it. */
+  results: Map<number, string>;
 }
 
 const withDates = (_: string, value: unknown): unknown =>
@@ -38,7 +40,7 @@ export class DmnModel implements Disposable {
     if (!found) {
       if (typeof decision !== "string") throw new TypeError(`name a decision first, not ${described(decision)}`);
       const position = this.core.find(decision);
-      found = { position, paths: JSON.parse(this.core.facts(position)) };
+      found = { position, paths: JSON.parse(this.core.facts(position)), results: new Map() };
       this.#found.set(decision, found);
     }
     return found;
@@ -51,9 +53,14 @@ export class DmnModel implements Disposable {
 
   /** The result of the decision with this name or id. The type argument is taken on trust. */
   evaluate<Result = unknown>(decision: string, facts: object): Result {
-    const { position, paths } = this.#find(decision);
+    const { position, paths, results } = this.#find(decision);
     const byteCount = sendDmnFacts(facts, paths);
-    const json = this.core.evaluate(position, paths.length, byteCount);
+    const rule = this.core.select(position, paths.length, byteCount);
+    let json = results.get(rule);
+    if (json === undefined) {
+      json = this.core.evaluate(position, paths.length, byteCount);
+      if (rule >= 0) results.set(rule, json);
+    }
     return json.includes('"$date"') ? JSON.parse(json, withDates) : JSON.parse(json);
   }
 

@@ -105,6 +105,12 @@ impl DmnCore {
         Ok(serde_json::json!(self.decision(position)?.facts()).to_string())
     }
 
+    /// A number that is the same only for facts in the slots that give the same result, or else -1.
+    pub fn select(&self, position: usize, count: usize, byte_count: usize) -> i32 {
+        let rule = with_facts(count, byte_count, |facts| self.0.decision_at(position)?.deciding_rule(facts));
+        rule.map_or(-1, |rule| rule as i32)
+    }
+
     /// The JSON of its result on the facts in the slots, with dates tagged.
     pub fn evaluate(&self, position: usize, count: usize, byte_count: usize) -> Fallible<String> {
         let decision = self.decision(position)?;

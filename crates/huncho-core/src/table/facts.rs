@@ -52,6 +52,13 @@ pub trait Facts {
     }
 }
 
+impl dyn Facts + '_ {
+    /// Fails unless the fact in `slot` can be read.
+    pub(super) fn require(&self, slot: usize) -> Result<(), Unreadable> {
+        if matches!(self.glance(slot), Glance::Other) { self.value(slot).map(drop) } else { Ok(()) }
+    }
+}
+
 /// The commonest facts, in a form that costs nothing to make.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Glance<'a> {

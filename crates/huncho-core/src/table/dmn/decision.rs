@@ -9,7 +9,7 @@ use super::{Body, Model, Node, Plan};
 use crate::table::feel::{Fault, Logic, Scope};
 use crate::table::grid::fault_error;
 use crate::table::{
-    CheckOptions, FactPath, Facts, InputExplanation, TableReport, TableRuleExplanation, Unreadable, Value,
+    CheckOptions, FactPath, Facts, Glance, InputExplanation, TableReport, TableRuleExplanation, Unreadable, Value,
 };
 use crate::{Diagnostic, Error, Result};
 
@@ -68,6 +68,19 @@ impl Facts for Context<'_> {
     }
 }
 
+/// A decision's facts, by the model's slots.
+struct BySlot<'a>(&'a dyn Facts, &'a [usize]);
+
+impl Facts for BySlot<'_> {
+    fn value(&self, slot: usize) -> Result<Value<'_>, Unreadable> {
+        self.0.value(*self.1.get(slot).ok_or(Unreadable::Missing)?)
+    }
+
+    fn glance(&self, slot: usize) -> Glance<'_> {
+        self.1.get(slot).map_or(Glance::Other, |&position| self.0.glance(position))
+    }
+}
+
 impl<'m> Decision<'m> {
     /// Its position among the model's [`names`](Model::names).
     pub fn position(self) -> usize {
@@ -90,6 +103,18 @@ impl<'m> Decision<'m> {
     /// [`evaluate`](Self::evaluate), for values laid out by [`facts`](Self::facts).
     pub fn evaluate_facts(self, facts: &dyn Facts) -> Result<Value<'static>> {
         self.run(facts, &mut |_, _, _| {})
+    }
+
+    /// The rule, from 1 or 0 for none, if [`evaluate_facts`](Self::evaluate_facts) gives one result for all facts that
+    /// match it alone. A host can keep that result, and need not fetch it again.
+    pub fn deciding_rule(self, facts: &dyn Facts) -> Option<usize> {
+        let (Body::Table(table), Some(positions)) = (&self.node.body, &self.plan.positions) else { return None };
+        (0..self.plan.reads.len()).try_for_each(|slot| facts.require(slot)).ok()?;
+        match *table.grid.select(&Scope::new(Logic::ThreeValued, &BySlot(facts, positions))).ok()? {
+            [] => Some(0),
+            [rule] => Some(rule + 1),
+            _ => None,
+        }
     }
 
     /// What each decision on the way computed, and where nulls arose.

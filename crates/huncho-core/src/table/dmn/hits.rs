@@ -116,6 +116,12 @@ impl DecisionTable {
         self.outputs.iter().any(|output| output.default.is_some())
     }
 
+    /// Whether only its inputs read facts, and one rule gives the result.
+    pub fn is_lookup(&self) -> bool {
+        let mut terms = self.entries.iter().flatten().chain(self.outputs.iter().flat_map(|output| &output.default));
+        self.hit.is_single() && !self.grid.reads_names && terms.all(|term| term.constant().is_some())
+    }
+
     pub fn evaluate(&self, scope: &Scope, paths: &Paths) -> Result<Value<'static>> {
         self.result(self.grid.select(scope).map_err(|failure| self.grid.error(&failure, paths))?, scope, paths)
     }

@@ -69,6 +69,8 @@ struct Plan {
     order: Vec<usize>,
     /// The slot of each fact, and the first decision that reads it.
     reads: Vec<(usize, usize)>,
+    /// For each slot, its position among `reads`. Only a decision that is a mere lookup has them.
+    positions: Option<Vec<usize>>,
 }
 
 impl Model {
@@ -105,7 +107,18 @@ impl Model {
         let mut seen = foldhash::HashSet::default();
         let readers = order.iter().filter_map(|&position| Some((position, self.nodes.get(position)?)));
         let reads = readers.flat_map(|(position, node)| node.reads.iter().map(move |&slot| (slot, position)));
-        Plan { reads: reads.filter(|read| seen.insert(read.0)).collect(), order }
+        let reads: Vec<_> = reads.filter(|read| seen.insert(read.0)).collect();
+        let is_lookup = order.len() == 1
+            && matches!(self.nodes.get(target), Some(Node { body: Body::Table(table), .. }) if table.is_lookup())
+            && reads.iter().all(|&(slot, _)| self.units.get(slot) == Some(&None));
+        let positions = is_lookup.then(|| {
+            let mut positions = vec![0; self.paths.len()];
+            for (position, &(slot, _)) in reads.iter().enumerate() {
+                positions.get_mut(slot).into_iter().for_each(|it| *it = position);
+            }
+            positions
+        });
+        Plan { order, reads, positions }
     }
 }
 

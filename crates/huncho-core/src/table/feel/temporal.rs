@@ -3,8 +3,9 @@
 use std::fmt;
 
 use jiff::civil::{Date, DateTime, Time};
-use jiff::fmt::temporal::Pieces;
-use jiff::{SignedDuration, Span};
+use jiff::fmt::temporal::{Pieces, SpanParser, SpanPrinter};
+use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
 
 pub(crate) const MICROS_PER_DAY: i64 = 86_400_000_000;
 /// The years 0 to 9999.
@@ -65,6 +66,13 @@ fn since_epoch(moment: DateTime) -> Option<i64> {
     length.as_secs().checked_mul(1_000_000)?.checked_add(length.subsec_micros().into())
 }
 
+/// Timestamps end the greatest offset before the year 10000 does. Adding to a date would link in much more code.
+fn moment_at(micros: i64) -> Option<DateTime> {
+    let earlier = micros.checked_sub(i64::from(Offset::MAX.seconds()) * 1_000_000)?;
+    let nanos = earlier.rem_euclid(1_000_000) as i32 * 1000;
+    Some(Offset::MAX.to_datetime(Timestamp::new(earlier.div_euclid(1_000_000), nanos).ok()?))
+}
+
 fn day_of(text: &str) -> Option<i64> {
     let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text.as_bytes() else { return None };
     let number = |digits: &[u8]| {
@@ -85,7 +93,7 @@ fn micros_of(text: &str) -> Option<i64> {
 }
 
 fn length_of(unit: Unit, text: &str) -> Option<i64> {
-    let span: Span = jiff::fmt::temporal::SpanParser::new().parse_span(text).ok()?;
+    let span = SpanParser::new().parse_span(text).ok()?;
     let months = i64::from(span.get_years()) * 12 + i64::from(span.get_months());
     let hours = (i64::from(span.get_weeks()) * 7 + i64::from(span.get_days())) * 24 + i64::from(span.get_hours());
     let seconds = (hours * 60 + span.get_minutes()) * 60 + span.get_seconds();
@@ -99,17 +107,38 @@ impl fmt::Display for Temporal {
         let Self(unit, count) = *self;
         let sign = if count < 0 { "-" } else { "" };
         let micros = if unit == Unit::Date { count.saturating_mul(MICROS_PER_DAY) } else { count };
-        match (unit, EPOCH.checked_add(SignedDuration::from_micros(micros))) {
+        match (unit, moment_at(micros)) {
             (Unit::Months, _) => write!(f, "{sign}P{}Y{}M", (count / 12).abs(), (count % 12).abs()),
             (Unit::Duration, _) => {
-                let rest = SignedDuration::from_micros((count % MICROS_PER_DAY).abs()).to_string();
+                let rest =
+                    SpanPrinter::new().duration_to_string(&SignedDuration::from_micros((count % MICROS_PER_DAY).abs()));
                 let time = if count % MICROS_PER_DAY == 0 { "" } else { rest.trim_start_matches('P') };
                 write!(f, "{sign}P{}D{time}", (count / MICROS_PER_DAY).abs())
             }
-            (Unit::Date, Ok(moment)) => moment.date().fmt(f),
-            (Unit::Time, Ok(moment)) => moment.time().fmt(f),
-            (Unit::Instant, Ok(moment)) => write!(f, "{moment}Z"),
-            (_, Err(_)) => write!(f, "{} days from 1970-01-01", micros / MICROS_PER_DAY),
+            (Unit::Date, Some(moment)) => moment.date().fmt(f),
+            (Unit::Time, Some(moment)) => moment.time().fmt(f),
+            (Unit::Instant, Some(moment)) => write!(f, "{moment}Z"),
+            (_, None) => write!(f, "{} days from 1970-01-01", micros / MICROS_PER_DAY),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prints_what_it_reads() {
+        for (unit, text) in [
+            (Unit::Date, "0000-01-01"),
+            (Unit::Date, "9999-12-31"),
+            (Unit::Instant, "1969-12-31T23:59:59.5Z"),
+            (Unit::Instant, "9999-12-31T23:59:59.999999Z"),
+            (Unit::Time, "00:00:00.25"),
+            (Unit::Duration, "-P2DT3H4M5.5S"),
+            (Unit::Months, "P1Y2M"),
+        ] {
+            assert_eq!(Temporal::parse(unit, text).unwrap().to_string(), text);
         }
     }
 }

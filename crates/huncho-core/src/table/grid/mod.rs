@@ -73,9 +73,7 @@ pub(super) struct Column {
 impl Column {
     pub fn value<'a>(&'a self, scope: &Scope<'a>) -> Result<Value<'a>, Fault> {
         for &slot in &self.required {
-            if matches!(scope.facts.glance(slot), Glance::Other) {
-                scope.facts.value(slot).map_err(|why| Fault::Fact(slot, why))?;
-            }
+            scope.facts.require(slot).map_err(|why| Fault::Fact(slot, why))?;
         }
         self.admission.admit(self.term.value(scope)?)
     }
