@@ -64,7 +64,7 @@ impl<'a> Names<'a> {
             read.push(if next.is_whitespace() { ' ' } else { next });
             rest = if next.is_whitespace() { rest.trim_start() } else { rest.get(next.len_utf8()..)? };
             match self.own.get(self.own.partition_point(|(name, _)| *name < read)) {
-                Some((name, declared)) if *name == read && !rest.starts_with(is_dmn_name_part) => {
+                Some((name, declared)) if *name == read && !rest.starts_with(is_name_part) => {
                     longest = Some((*declared, text.len() - rest.len()));
                 }
                 Some((name, _)) if name.starts_with(&read) => {}
@@ -79,15 +79,16 @@ fn single_spaced(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn is_dmn_name_part(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+/// The range holds the combining marks of many scripts, which are no letters.
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '\u{300}'..='\u{1fff}')
 }
 
 /// The bytes of a keyword, or of the words up to one. Camunda's files declare no inputs.
 fn undeclared_name_length(text: &str) -> usize {
     let (mut rest, mut length) = (text, 0);
     while rest.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-        let after = rest.trim_start_matches(is_dmn_name_part);
+        let after = rest.trim_start_matches(is_name_part);
         if rest.strip_suffix(after).is_some_and(|word| KEYWORDS.contains(&word)) {
             return if length == 0 { text.len() - after.len() } else { length };
         }

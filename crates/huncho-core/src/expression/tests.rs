@@ -47,6 +47,7 @@ fn dmn_takes_the_longest_name() {
         ("Age in ]1..5[ // adult", "(Age in {false 1 5 false})"),
         ("Pre-tax pay /* gross */ * 2**-1e1", "(Pre-tax pay * (2 ** (-1e1)))"),
         ("größe der Kiste and Ages", "(größe der Kiste and Ages)"),
+        ("हिन्दी + x", "(हिन्दी + x)"),
         ("`net-pay` - order.`ship in`", "(net-pay - order/ship in)"),
         (r#"date and time("x")"#, "date and time(<x>)"),
     ] {

@@ -12,7 +12,7 @@ mod space;
 pub use check::{CheckOptions, TableFinding, TableReport};
 pub use diff::{DiffOptions, TableDiff, TableDifference, TableDifferences, TableResult};
 
-/// How many steps an analysis takes before it gives up: about a second's work.
+/// How many steps an analysis takes before it gives up: one to three seconds' work.
 pub const DEFAULT_BUDGET: u64 = 40_000_000;
 /// The most findings of one kind, or differences, that are listed.
 pub const MAX_FINDINGS: usize = 200;

@@ -7,7 +7,7 @@ use super::hits::{DecisionTable, Hit, Output};
 use super::types::Types;
 use super::xml::Element;
 use crate::diagnostic::excerpt;
-use crate::expression::{Grammar, Names, SyntaxError};
+use crate::expression::Grammar;
 use crate::table::MAX_INPUTS;
 use crate::table::facts::Paths;
 use crate::table::feel::{Compiler, Kind, Logic, Term, Test, Unit, Value};
@@ -22,7 +22,7 @@ pub type Bindings<'d> = HashMap<&'d str, (usize, Option<&'d str>)>;
 pub struct LogicReader<'r, 'd> {
     /// How messages name the decision.
     pub owner: &'r str,
-    pub names: Names<'d>,
+    pub grammar: Grammar<'r>,
     pub bindings: Bindings<'d>,
     pub types: &'r Types<'d>,
     /// The facts of the whole model.
@@ -45,23 +45,19 @@ impl<'d> LogicReader<'_, 'd> {
         }
     }
 
-    fn compile<T>(&mut self, text: &str, how: fn(Compiler, &str) -> Result<T, SyntaxError>) -> Result<T, SyntaxError> {
-        let mut bind = |path: &[String]| match path.first().and_then(|root| self.bindings.get(root.as_str())) {
-            Some(&(decision, output)) => Term::Result(
-                decision,
-                output.map(str::to_owned).into_iter().chain(path.iter().skip(1).cloned()).collect(),
-            ),
-            None => {
-                let (slot, _) = self.paths.insert_full(path.to_vec());
-                self.reads.push(slot);
-                Term::Fact(slot)
-            }
-        };
-        how(Compiler::new(Grammar::Dmn(&self.names), &mut bind), text)
+    /// The term that reads a required decision's result, or else a fact.
+    fn bind(&mut self, path: &[String]) -> Term {
+        if let Some(&(decision, output)) = path.first().and_then(|root| self.bindings.get(root.as_str())) {
+            let members = output.map(str::to_owned).into_iter().chain(path.iter().skip(1).cloned());
+            return Term::Result(decision, members.collect());
+        }
+        let (slot, _) = self.paths.insert_full(path.to_vec());
+        self.reads.push(slot);
+        Term::Fact(slot)
     }
 
     fn expression(&mut self, element: Element, text: &str) -> Result<Term> {
-        let compiled = self.compile(text, |it, text| it.expression(text));
+        let compiled = Compiler::new(self.grammar, &mut |path| self.bind(path)).expression(text);
         // A literal or a name means the same in the scripting languages that Camunda offers.
         if !matches!(compiled, Ok(Term::Constant(_) | Term::Fact(_) | Term::Result(..))) {
             require_feel(element)?;
@@ -124,9 +120,16 @@ impl<'d> LogicReader<'_, 'd> {
     }
 
     fn cell(&mut self, cell: Element, grid: &mut GridBuilder, position: usize) -> Result<usize> {
+        let admission = grid.columns.get(position).map(|column| column.admission);
         let mut names_instant = false;
         let compiled = grid.cell(position, &cell.feel(), &mut |text| {
-            let test = self.compile(text, |it, text| it.cell(text))?;
+            // What a cell compares with has the type of its column, which may be the only place that declares one.
+            let test = Compiler::new(self.grammar, &mut |path| match admission {
+                Some(Admission::Temporal(Unit::Date)) => Term::ReadAs(Unit::Instant, Box::new(self.bind(path))),
+                Some(Admission::Temporal(unit)) => Term::ReadAs(unit, Box::new(self.bind(path))),
+                _ => self.bind(path),
+            })
+            .cell(text)?;
             names_instant = test.constants().is_some_and(|all| all.iter().any(|it| it.kind() == INSTANT));
             Ok(test)
         });
@@ -177,7 +180,9 @@ impl<'d> LogicReader<'_, 'd> {
     }
 
     fn literals(&mut self, values: Element) -> Result<Vec<Test>> {
-        self.compile(&values.feel(), |it, text| it.alternatives(text)).map_err(|error| values.refused(error))
+        Compiler::new(self.grammar, &mut |path| self.bind(path))
+            .alternatives(&values.feel())
+            .map_err(|error| values.refused(error))
     }
 }
 

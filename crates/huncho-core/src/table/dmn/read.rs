@@ -10,7 +10,7 @@ use super::xml::{self, Element};
 use super::{Model, Node, in_order};
 use crate::Result;
 use crate::diagnostic::{excerpt, suggest};
-use crate::expression::Names;
+use crate::expression::{Grammar, Names};
 use crate::table::facts::Paths;
 use crate::table::feel::{Kind, Unit};
 
@@ -117,7 +117,8 @@ impl<'d> Reader<'d> {
         let bindings = self.bindings(&requires);
         let names = Names::new(bindings.keys().copied()).within(self.names);
         let (types, paths) = (&self.types, &mut self.paths);
-        let mut reader = LogicReader { owner: &owner, names, bindings, types, paths, reads: Vec::new() };
+        let mut reader =
+            LogicReader { owner: &owner, grammar: Grammar::Dmn(&names), bindings, types, paths, reads: Vec::new() };
         let body = reader.body(logic_of(decision).unwrap_or(decision))?;
         let reads = reader.reads;
         let mut read_paths = reads.iter().filter_map(|&slot| self.paths.get_index(slot));

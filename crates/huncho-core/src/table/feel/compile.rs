@@ -21,6 +21,10 @@ fn refuse<T>(at: &Expression, message: impl Into<String>, help: impl Into<String
     Err(SyntaxError::new(at.span.clone(), message, help))
 }
 
+fn refuse_logic<T>(at: &Expression) -> Compiled<T> {
+    refuse(at, "a cell holds one test", "move the logic into an input's expression")
+}
+
 impl<'a> Compiler<'a> {
     pub fn new(grammar: Grammar<'a>, bind: &'a mut dyn FnMut(&[String]) -> Term) -> Self {
         Self { grammar, bind, literals_only: false }
@@ -53,6 +57,10 @@ impl<'a> Compiler<'a> {
             TestForm::Bare(operand) => {
                 if !self.grammar.is_dmn() && is_parenthesised(operand, text) {
                     return refuse(operand, "a cell may not be a value in parentheses", "remove them");
+                }
+                // Engines differ on whether a condition is the test, or gives a value for the input to equal.
+                if matches!(operand.form, Form::Compare(..) | Form::In(..) | Form::And(_) | Form::Or(_)) {
+                    return refuse_logic(operand);
                 }
                 self.bare(operand)?
             }
@@ -131,9 +139,7 @@ impl<'a> Compiler<'a> {
                     "put it after `in`, or alone in a cell",
                 );
             }
-            _ if self.literals_only => {
-                return refuse(expression, "a cell holds one test", "move the logic into an input's expression");
-            }
+            _ if self.literals_only => return refuse_logic(expression),
             Form::Not(inner) => Term::Not(self.boxed(inner)?),
             Form::And(items) => Term::Junction(false, self.terms(items)?),
             Form::Or(items) => Term::Junction(true, self.terms(items)?),
@@ -187,7 +193,10 @@ impl<'a> Compiler<'a> {
         let [argument @ Expression { form: Form::Text(text), .. }] = arguments else {
             return refuse(at, format!("{name}() takes one string literal"), help());
         };
-        match units.iter().find_map(|&unit| Temporal::parse(unit, text)) {
+        // Zero is a duration of either kind, and only its letters say which is meant.
+        let units =
+            units.iter().filter(|&&unit| unit != Unit::Duration || text.to_ascii_uppercase().contains(['W', 'D', 'T']));
+        match units.copied().find_map(|unit| Temporal::parse(unit, text)) {
             Some(temporal) => Ok(Term::Constant(Value::Temporal(temporal))),
             None => refuse(argument, format!("{:?} is not a real {name}", excerpt(text)), help()),
         }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
-use super::{Fault, Test, Value};
+use super::{Fault, Test, Unit, Value};
 use crate::expression::Operator;
 use crate::table::Facts;
 
@@ -65,6 +65,8 @@ pub enum Term {
     Fact(usize),
     /// The result of a decision, and the members to follow in it.
     Result(usize, Vec<String>),
+    /// ISO text as a date, a time or a duration.
+    ReadAs(Unit, Box<Term>),
     Negate(Box<Term>),
     Not(Box<Term>),
     Arithmetic(Box<Term>, Vec<(Operator, Term)>),
@@ -98,6 +100,7 @@ impl Term {
                 let result = scope.results.get(*decision).map_or(Value::Null, Value::borrowed);
                 Ok(members.iter().fold(result, |value, name| value.member(name)))
             }
+            Self::ReadAs(unit, inner) => Ok(inner.value(scope)?.read_as(*unit)),
             Self::Negate(inner) => inner.value(scope)?.negated(),
             Self::Not(inner) => match inner.value(scope)? {
                 Value::Boolean(flag) => Ok(Value::Boolean(!flag)),
