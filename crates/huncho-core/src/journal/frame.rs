@@ -18,7 +18,7 @@ pub(crate) const BLOCK_ROWS: usize = 4096;
 pub(crate) const NO_WORD: u32 = u32::MAX;
 
 /// A 96-bit hash of a decision's id, which is all that joining labels takes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Eq)]
 pub(crate) struct IdHash(pub [u32; 3]);
 
 impl IdHash {
@@ -28,6 +28,20 @@ impl IdHash {
     pub fn of(id: &[u8]) -> Self {
         let hash = xxh3_128(id);
         Self([hash as u32, (hash >> 32) as u32, (hash >> 64) as u32])
+    }
+
+    /// The part that a hash table goes by.
+    #[inline(always)]
+    pub fn short(self) -> u64 {
+        u64::from(self.0[0]) | u64::from(self.0[1]) << 32
+    }
+}
+
+/// Comparing arrays calls `memcmp`, which goes a byte at a time in wasm.
+impl PartialEq for IdHash {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.short() == other.short() && self.0[2] == other.0[2]
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use hashbrown::HashTable;
 
 use super::time::{ParseTime, milliseconds};
 use crate::diagnostic::excerpt;
@@ -21,6 +21,7 @@ pub(super) enum Stored {
 
 #[derive(Debug, Clone)]
 pub(super) struct Latest {
+    pub hash: IdHash,
     id: Range<u32>,
     time: f64,
     pub truth: Stored,
@@ -29,7 +30,8 @@ pub(super) struct Latest {
 /// The latest label of each decision.
 #[derive(Debug, Clone, Default)]
 pub struct Labels {
-    pub(super) by_id: HashMap<IdHash, u32>,
+    /// Places in `latest`. With nothing else in it, it mostly stays in the processor's cache.
+    pub(super) by_id: HashTable<u32>,
     pub(super) latest: Vec<Latest>,
     pub(super) texts: Words,
     ids: Vec<u8>,
@@ -62,17 +64,43 @@ impl Labels {
             b"true" | b"false" => Stored::Boolean(truth.len() == 4),
             _ => self.store(Token { source: truth, window: None }),
         };
-        let index = *self.by_id.entry(IdHash::of(id)).or_insert(self.latest.len() as u32);
-        match self.latest.get_mut(index as usize) {
+        let hash = IdHash::of(id);
+        match self.find(hash).and_then(|index| self.latest.get_mut(index as usize)) {
             Some(known) if time >= known.time => (known.time, known.truth) = (time, truth),
             Some(_) => {}
             None => {
+                if self.by_id.len() == self.by_id.capacity() {
+                    self.grow();
+                }
+                self.index(self.latest.len(), hash);
                 let start = self.ids.len() as u32;
                 self.ids.extend_from_slice(id);
-                self.latest.push(Latest { id: start..self.ids.len() as u32, time, truth });
+                self.latest.push(Latest { hash, id: start..self.ids.len() as u32, time, truth });
             }
         }
         Ok(())
+    }
+
+    /// The place of the label whose id has `hash`.
+    #[inline(always)]
+    pub(super) fn find(&self, hash: IdHash) -> Option<u32> {
+        let has_it = |&index: &u32| self.latest.get(index as usize).is_some_and(|label| label.hash == hash);
+        self.by_id.find(hash.short(), has_it).copied()
+    }
+
+    #[inline]
+    fn index(&mut self, index: usize, hash: IdHash) {
+        let hash_at = |&index: &u32| self.latest.get(index as usize).map_or(0, |label| label.hash.short());
+        self.by_id.insert_unique(hash.short(), index as u32, hash_at);
+    }
+
+    /// Left to itself, the table would read the labels in its own order, and wait on memory for each.
+    #[inline]
+    fn grow(&mut self) {
+        self.by_id = HashTable::with_capacity(2 * self.latest.len() + 64);
+        for index in 0..self.latest.len() {
+            self.index(index, self.latest.get(index).map_or(IdHash::MISSING, |label| label.hash));
+        }
     }
 
     fn store(&mut self, truth: Token<'_>) -> Stored {

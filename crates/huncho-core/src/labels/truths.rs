@@ -17,6 +17,8 @@ pub struct Truths {
     labels: Labels,
     /// For each record, its label's place or one of the three constants.
     column: Vec<u32>,
+    /// The place after that of the last label joined.
+    next: u32,
 }
 
 impl Labels {
@@ -35,7 +37,7 @@ impl Labels {
 /// The truths of a list with no records yet, for [`Truths::join_ids`].
 impl From<Labels> for Truths {
     fn from(labels: Labels) -> Self {
-        Self { labels, column: Vec::new() }
+        Self { labels, column: Vec::new(), next: 0 }
     }
 }
 
@@ -48,13 +50,17 @@ impl Truths {
 
     #[inline]
     fn join(&mut self, id: IdHash) {
-        self.column.push(self.labels.by_id.get(&id).copied().unwrap_or(UNSCORED));
+        // Labels mostly come in the order of their decisions, and this guess does not wait on memory.
+        let is_next = self.labels.latest.get(self.next as usize).is_some_and(|label| label.hash == id);
+        let found = if is_next { Some(self.next) } else { self.labels.find(id) };
+        self.next = found.map_or(self.next, |found| found + 1);
+        self.column.push(found.unwrap_or(UNSCORED));
     }
 
     /// From the caller's own verdict on each record, which answers whatever is asked of it.
     pub fn stated(verdicts: impl IntoIterator<Item = Option<bool>>) -> Self {
         let code = |verdict: Option<bool>| verdict.map_or(UNSCORED, |yes| if yes { STATED_TRUE } else { STATED_FALSE });
-        Self { labels: Labels::default(), column: verdicts.into_iter().map(code).collect() }
+        Self { labels: Labels::default(), column: verdicts.into_iter().map(code).collect(), next: 0 }
     }
 
     /// Whether `outcome` was due for the record at `index`, if that is known.
