@@ -1,6 +1,7 @@
+import { setOwn } from "./values.js";
+
 type Flat<T> = { [K in keyof T]: T[K] } & {};
 type Renamed<T, M> = { [K in keyof T as K extends keyof M ? (M[K] extends string ? M[K] : K) : K]: T[K] };
-type Entries = readonly (readonly [string, unknown])[];
 
 /** Whether cutting `text` at `index` would split a surrogate pair. */
 const splitsPair = (text: string, index: number): boolean => (text.codePointAt(index - 1) ?? 0) > 0xffff;
@@ -17,18 +18,19 @@ function truncated(text: string, kept: number): string {
 export class Shape<T extends object> {
   readonly #value: Record<string, unknown>;
 
-  /** @internal */
-  constructor(value: object) {
-    this.#value = { ...value };
+  /** @internal Nothing may change `value` afterwards. */
+  constructor(value: Record<string, unknown>) {
+    this.#value = value;
   }
 
   /** Keeps only `keys`, in that order. */
   pick<K extends keyof T & string>(...keys: K[]): Shape<Pick<T, K>> {
-    return fromEntries(keys.map((key) => [key, this.#own(key)]));
+    return this.#taking(keys);
   }
 
   omit<K extends keyof T & string>(...keys: K[]): Shape<Omit<T, K>> {
-    return fromEntries(Object.entries(this.#value).filter(([key]) => !keys.includes(key as K)));
+    const omitted = new Set<string>(keys);
+    return this.#taking(Object.keys(this.#value).filter((key) => !omitted.has(key)));
   }
 
   /** Renames keys in place. If two end up with one name, the later value wins. */
@@ -36,27 +38,39 @@ export class Shape<T extends object> {
     names: M & Record<Exclude<keyof M, keyof T>, never>,
   ): Shape<Renamed<T, M>> {
     const renamed = new Map<string, string | undefined>(Object.entries(names));
-    return fromEntries(Object.entries(this.#value).map(([key, value]) => [renamed.get(key) ?? key, value]));
+    return this.#taking(Object.keys(this.#value), renamed);
   }
 
   /** Sets each of `keys` to `"[redacted]"`. */
   redact<K extends keyof T & string>(...keys: K[]): Shape<Flat<Omit<T, K> & Record<K, string>>> {
-    return fromEntries([...Object.entries(this.#value), ...keys.map((key) => [key, "[redacted]"] as const)]);
+    return this.#setting(keys, "[redacted]");
   }
 
   add<K extends string, V>(key: K, value: V): Shape<Flat<Omit<T, K> & Record<K, V>>> {
-    return new Shape({ ...this.#value, [key]: value });
+    return this.#setting([key], value);
   }
 
   /** Keeps at most `max` UTF-16 units of a string, half from each end, and says how many it left out. */
   truncate(key: keyof T & string, max: number): Shape<T> {
     const [text, kept] = [this.#own(key), Math.floor(max)];
     const isTooLong = typeof text === "string" && kept >= 0 && text.length > kept;
-    return new Shape(isTooLong ? { ...this.#value, [key]: truncated(text, kept) } : this.#value);
+    return isTooLong ? this.#setting([key], truncated(text, kept)) : new Shape(this.#value);
   }
 
   build(): Flat<T> {
     return { ...this.#value } as T;
+  }
+
+  #taking<U extends object>(keys: readonly string[], renamed?: ReadonlyMap<string, string | undefined>): Shape<U> {
+    const taken = {};
+    for (const key of keys) setOwn(taken, renamed?.get(key) ?? key, this.#own(key));
+    return new Shape(taken);
+  }
+
+  #setting<U extends object>(keys: readonly string[], value: unknown): Shape<U> {
+    const copy = { ...this.#value };
+    for (const key of keys) setOwn(copy, key, value);
+    return new Shape(copy);
   }
 
   #own(key: string): unknown {
@@ -64,9 +78,7 @@ export class Shape<T extends object> {
   }
 }
 
-const fromEntries = <T extends object>(entries: Entries): Shape<T> => new Shape(Object.fromEntries(entries));
-
 /** Starts from a shallow copy of `value`. */
 export function shape<T extends object>(value: T): Shape<T> {
-  return new Shape(value);
+  return new Shape({ ...value } as Record<string, unknown>);
 }

@@ -3,6 +3,7 @@ import type {
   Content,
   Model,
   NoulQuestion,
+  Question,
   Questions,
   RawAnswer,
   ScoreQuestion,
@@ -10,7 +11,7 @@ import type {
   Usage,
 } from "../model/types.js";
 import { wasm } from "../wasm/index.js";
-import { outlineOf, outlinesOf, Sheet } from "./sheet.js";
+import { outlineOf, Sheet } from "./sheet.js";
 import type { Answers } from "./types.js";
 
 /** A yes-or-no question, answered with the probability of yes. */
@@ -36,21 +37,29 @@ export function score(instructions: Content, levels: readonly Content[]): ScoreQ
 
 const sheets = new WeakMap<Questions, Sheet>();
 
+function hasLabels(question: Question, labels: readonly string[]): boolean {
+  if (question.type === "noul") return true;
+  const { criteria } = question;
+  if (!criteria || Array.isArray(criteria) !== (question.type === "score")) return false;
+  const now = Object.keys(criteria);
+  return now.length === labels.length && now.every((label, at) => label === labels[at]);
+}
+
+function isCurrent({ outlines }: Sheet, questions: Questions): boolean {
+  const ids = Object.keys(questions);
+  return (
+    ids.length === outlines.length &&
+    outlines.every(({ id, type, labels }, at) => {
+      const question = id === ids[at] ? questions[id] : undefined;
+      return question?.type === type && hasLabels(question, labels);
+    })
+  );
+}
+
 /** The sheet made for `questions` before, unless they have been changed since. */
 function sheetOf(questions: Questions): Sheet {
-  const [known, outlines] = [sheets.get(questions), outlinesOf(questions)];
-  const isCurrent =
-    known?.outlines.length === outlines.length &&
-    known.outlines.every(({ id, type, labels }, index) => {
-      const now = outlines[index];
-      return (
-        now?.id === id &&
-        now.type === type &&
-        now.labels.length === labels.length &&
-        now.labels.every((label, at) => label === labels[at])
-      );
-    });
-  if (isCurrent) return known;
+  const known = sheets.get(questions);
+  if (known && isCurrent(known, questions)) return known;
   const sheet = new Sheet(questions);
   sheets.set(questions, sheet);
   return sheet;

@@ -29,7 +29,7 @@ export function outlineOf(id: string, question: unknown): QuestionOutline {
   return { id, type: String(type), labels: hasLabels ? Object.keys(criteria as object) : [] };
 }
 
-export function outlinesOf(questions: Questions): QuestionOutline[] {
+function outlinesOf(questions: Questions): QuestionOutline[] {
   if (!isObject(questions))
     throw new ConfigError(`the questions are ${described(questions)}; give an object of id to question`);
   return Object.entries(questions).map(([id, question]) => outlineOf(id, question));

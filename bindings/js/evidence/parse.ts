@@ -1,5 +1,7 @@
 import { bytesOf, pushBytes } from "../journal/frame.js";
+import { parsed } from "../journal/objects.js";
 import type { ReadOptions } from "../journal/types.js";
+import { isObject } from "../values.js";
 import { freeing, wasm } from "../wasm/index.js";
 import type { Label } from "./labels.js";
 
@@ -23,11 +25,15 @@ export function parseLabels(
   for (const fragment of skipped) onSkip?.(fragment);
 
   const labels: Label[] = [];
+  const decoder = new TextDecoder();
   for (let start = 0, line = 1; start < bytes.length; line++) {
     const newline = bytes.indexOf(NEWLINE, start);
     const end = newline < 0 ? bytes.length : newline;
-    for (const text of wasm.salvageLine(bytes.subarray(start, end), String(file), line, newline < 0).objects)
-      labels.push(JSON.parse(text));
+    const label = parsed(decoder.decode(bytes.subarray(start, end)));
+    if (isObject(label)) labels.push(label as unknown as Label);
+    else
+      for (const text of wasm.salvageLine(bytes.subarray(start, end), String(file), line, newline < 0).objects)
+        labels.push(JSON.parse(text));
     start = end + 1;
   }
   return labels;

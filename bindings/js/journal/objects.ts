@@ -9,8 +9,8 @@ export function warnOfSkipped({ file, line }: Skipped): void {
   process.emitWarning(`skipped a torn fragment (${file}, line ${line})`, { code: "HUNCHO_TORN_LINE" });
 }
 
-/** The object on an ordinary line. */
-function parsed(text: string): unknown {
+/** @internal The object on an ordinary line. */
+export function parsed(text: string): unknown {
   try {
     // Decoding hides bytes that are not UTF-8 behind this character.
     return text.includes("\ufffd") ? undefined : JSON.parse(text);
