@@ -42,8 +42,7 @@ export function output(command, args) {
 export function ensurePackages() {
   const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   if (Object.keys(devDependencies).every((name) => existsSync(join(root, "node_modules", name)))) return;
-  // Without --ignore-scripts, `prepare` would start this build a second time. `npm ci` refuses a lockfile that lacks
-  // another platform's optional binary.
+  // Without --ignore-scripts, `prepare` would start this build a second time.
   runAside("npm", ["install", "--no-save", "--ignore-scripts", "--include=dev", "--no-dry-run"]);
 }
 
