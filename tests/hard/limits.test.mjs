@@ -28,6 +28,33 @@ const LIMITS = {
     /out of range/,
   ],
   "a joined string": [16 << 20, (n) => literal('x + "a"').evaluate("d", { x: "a".repeat(n - 1) }), /too large/],
+  "inputs of a DMN table": [
+    1000,
+    (n) => {
+      const inputs = "<input><inputExpression><text>x</text></inputExpression></input>".repeat(n);
+      return h.loadDmn(dmn(`<decision name="d"><decisionTable>${inputs}<output/></decisionTable></decision>`));
+    },
+    /more than 1000 inputs/,
+  ],
+  "nesting in a DMN result": [
+    256,
+    (n) => {
+      const need = (at) => `<informationRequirement><requiredDecision href="#d${at}"/></informationRequirement>`;
+      const decision = (at) =>
+        `<decision id="d${at}" name="d${at}">${at ? need(at - 1) : ""}<literalExpression><text>${at ? `[d${at - 1}]` : 1}</text></literalExpression></decision>`;
+      return h.loadDmn(dmn(upTo(n).map(decision).join(""))).evaluate(`d${n - 1}`, {});
+    },
+    /too large/,
+  ],
+  "actions of a rule": [
+    32,
+    (n) => {
+      const actions = Array(n).fill({ knob: "k", scope: "s", value: 1, ttl_s: 1 });
+      const condition = { metric: "x", op: ">", threshold: 0 };
+      return h.loadRules(JSON.stringify({ rules: [{ name: "r", regime: ["NOMINAL"], condition, actions }] }));
+    },
+    /1 to 32 items/,
+  ],
   "nesting in a kept fact": [
     100,
     (n) => h.recorder(literal("1 + x"), { journal: h.memoryJournal() }).evaluate("d", { x: nested(n) }),
@@ -85,6 +112,41 @@ test("DMN types that name one another in a loop are not followed for ever", () =
   const input = '<inputData name="x"><variable name="x" typeRef="t"/></inputData>';
   const decision = '<decision name="d"><literalExpression><text>x + 1</text></literalExpression></decision>';
   assert.equal(h.loadDmn(dmn(types + input + decision)).evaluate("d", { x: 1 }), 2);
+});
+
+test("a huncho remembers 10,000 keys", async () => {
+  const route = pager();
+  for (const key of upTo(10_001)) await route.decide({ p: 0.9 }, { key: `k${key}` });
+  const held = async (key) => (await route.decide({ p: 0.7 }, { key })).outcome;
+  assert.deepEqual([await held("k1"), await held("k0")], ["page", "wait"]);
+});
+
+test("a torn record's state is known by its hash down to 32 levels", async () => {
+  async function recordsIn(depth) {
+    const journal = h.memoryJournal({ includeState: true });
+    await pager({ journal }).decide({ ...records[0], t: "", p: 0.9, deep: nested(depth - 1) });
+    return h.parseJournal(`${JSON.stringify(journal.records[0]).slice(0, -1)}\n`).length;
+  }
+  assert.deepEqual([await recordsIn(32), await recordsIn(33)], [0, 1]);
+});
+
+const proposed = (some) => h.loadPolicy(h.proposePolicy(h.parseJournal(jsonLines(some)))).outline.clauses;
+
+test("a proposal is fitted to 4000 records, and to an even sample of more", () => {
+  // Only the second record pages, and a sample of every other one leaves it out.
+  const clausesFor = (n) =>
+    proposed(upTo(n).map((at) => record(`k${at}`, at === 1 ? 0.9 : 0.1, at === 1 ? "page" : "wait")));
+  assert.deepEqual([clausesFor(4000).length, clausesFor(4001).length], [1, 0]);
+});
+
+test("a proposal tries 64 selectors", () => {
+  function findsTheLastOf(count) {
+    const answer = (p, at) => [`q${100 + at}`, { type: "noul", noul: at === count - 1 ? p : 0.5 }];
+    const answers = (p) => Object.fromEntries(upTo(count).map((at) => answer(p, at)));
+    const [{ text }] = proposed([0.9, 0.1].map((p) => record(`k${p}`, p, `o${p}`, { answers: answers(p) })));
+    return text.read === `q${99 + count}.p`;
+  }
+  assert.deepEqual([findsTheLastOf(64), findsTheLastOf(65)], [true, false]);
 });
 
 test("a proposal names 12 outcomes at most", () => {

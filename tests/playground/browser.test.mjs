@@ -155,6 +155,7 @@ onPage("a bad file gets a message with its line, and what was loaded stays", asy
     ],
     [{ "bad.yaml": ROUTE.replace("exit: 0.6", "exit: high") }, /bad.yaml.*line 6/s],
     [{ "labels.jsonl": `${linesOf(labels.slice(0, 1))}{"id":"x","t":"soon"}\n` }, /labels.jsonl, line 2/],
+    [{ "huge.yaml": "#".repeat((16 << 20) + 1) }, /too large for a policy/],
     [{ "empty.jsonl": "" }, /empty.jsonl: there are no records/],
     [{ "cut.jsonl.gz": "not gzip" }, /cut.jsonl.gz cannot be read/],
     [{ "a.yaml": ROUTE, "b.yaml": ROUTE }, /open one at a time/],
