@@ -1,6 +1,17 @@
-import { calibrate, fileJournal, fileLabels, openJournal, policy, readJournal, replay, sweep } from "huncho-wasm";
+import {
+  calibrate,
+  fileJournal,
+  fileLabels,
+  openJournal,
+  parseJournal,
+  policy,
+  readJournal,
+  replay,
+  sweep,
+} from "huncho-wasm";
 import { seeded } from "../../tests/support/random.mjs";
 import { answersOf, desk, grid, journalOf, model, newPath, route, stateOf, withClauses } from "../support/desk.mjs";
+import { textOf } from "../support/inputs.mjs";
 import * as plain from "../support/plain.mjs";
 
 const stricter = { enter: 0.9, exit: 0.7 };
@@ -48,18 +59,18 @@ function replayingFile(n, shape) {
   };
 }
 
-async function loaded(n, options) {
-  const { path, labels } = journalOf(n, options);
+function loaded(n, labelled) {
+  const text = textOf("journal", n);
   return {
     n,
-    frame: await openJournal(path),
-    records: await plain.read(path),
-    labels: options && (await plain.read(labels)),
+    frame: parseJournal(text),
+    records: plain.parse(text),
+    labels: labelled && plain.parse(textOf("labels", n)),
   };
 }
 
-async function replaying(from, form) {
-  const { n, records, ...rest } = await loaded(100_000);
+function replaying(from, form) {
+  const { n, records, ...rest } = loaded(100_000);
   const built = route({}, form);
   return {
     n,
@@ -106,11 +117,11 @@ export default {
     };
   },
   async "frame-records"() {
-    const { n, frame } = await loaded(50_000);
-    return { n, ours: () => Array.from(frame).length };
+    const frame = await openJournal(journalOf(50_000).path);
+    return { n: frame.length, ours: () => Array.from(frame).length };
   },
-  async sweep() {
-    const { n, frame, records } = await loaded(20_000);
+  sweep() {
+    const { n, frame, records } = loaded(20_000);
     const pairs = grid.flatMap((enter) => grid.filter((exit) => exit <= enter).map((exit) => ({ enter, exit })));
     const ours = () =>
       sweep(frame, route(), { outcome: "page", enter: grid, exit: grid }).rows.map(({ chosen }) => chosen);
@@ -125,8 +136,8 @@ export default {
       theirs: async () => score(plain.calibrate(await plain.read(path), await plain.read(labels), "urgent")),
     };
   },
-  async "calibrate-records"() {
-    const { n, records, labels } = await loaded(100_000, { labelled: true });
+  "calibrate-records"() {
+    const { n, records, labels } = loaded(100_000, true);
     return {
       n,
       ours: () => score(calibrate(records, { question: "urgent", outcome: labels })),

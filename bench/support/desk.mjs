@@ -5,6 +5,7 @@ import { choice, huncho, noul } from "huncho-wasm";
 import { seeded } from "../../tests/support/random.mjs";
 import { scratchFolder } from "../../tests/support/scratch.mjs";
 import * as plain from "./plain.mjs";
+import { times } from "./times.mjs";
 
 export const desk = {
   name: "support.route",
@@ -59,12 +60,24 @@ export const route = (options, form) => withClauses(huncho(desk.name, { model, .
 
 export const newPath = () => join(scratchFolder(), "lines.jsonl");
 
-/** Writes a journal of `n` records on 10,000 keys and, if asked, a label for each. `line` writes one record. */
-export function journalOf(n, { line = (record) => JSON.stringify(record), round, labelled } = {}) {
-  const [random, latest, path, labels] = [seeded(2), new Map(), newPath(), newPath()];
+/** Like a UUID, but the same each time, so that a journal and its labels can be made apart. */
+function idOf(index) {
+  const random = seeded(index + 1);
+  const hex = times(4, () =>
+    random
+      .below(2 ** 32)
+      .toString(16)
+      .padStart(8, "0"),
+  ).join("");
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+/** The lines of `n` records on 10,000 keys and, if asked, of a label for each, in pieces. `line` writes one record. */
+export function* linesOf(n, { line = (record) => JSON.stringify(record), round, labelled } = {}) {
+  const [random, latest] = [seeded(2), new Map()];
   for (let start = 0; start < n; start += 10_000) {
     const records = Array.from({ length: Math.min(10_000, n - start) }, (_, offset) => {
-      const [key, answers, id] = [`T-${random.below(10_000)}`, answersOf(random, round), crypto.randomUUID()];
+      const [key, answers, id] = [`T-${random.below(10_000)}`, answersOf(random, round), idOf(start + offset)];
       const previous = latest.get(key);
       const { outcome, via } = plain.decide(desk, plain.wrap(answers, desk.questions), previous);
       latest.set(key, outcome);
@@ -89,14 +102,20 @@ export function journalOf(n, { line = (record) => JSON.stringify(record), round,
         ms: 80 + random.below(200),
       };
     });
-    appendFileSync(path, records.map((record) => `${line(record, random)}\n`).join(""));
-    if (labelled)
-      appendFileSync(
-        labels,
-        records
-          .map(({ id, t, answers }) => `${JSON.stringify({ id, t, truth: random() < answers.urgent.noul })}\n`)
-          .join(""),
-      );
+    const label = ({ id, t, answers }) => `${JSON.stringify({ id, t, truth: random() < answers.urgent.noul })}\n`;
+    yield {
+      records: records.map((record) => `${line(record, random)}\n`).join(""),
+      labels: labelled ? records.map(label).join("") : "",
+    };
+  }
+}
+
+/** Writes those lines to two files, and gives their paths. */
+export function journalOf(n, options) {
+  const [path, labels] = [newPath(), newPath()];
+  for (const piece of linesOf(n, options)) {
+    appendFileSync(path, piece.records);
+    appendFileSync(labels, piece.labels);
   }
   return { path, labels };
 }

@@ -25,11 +25,13 @@ export const retuned = (policy, pair) => ({
   clauses: policy.clauses.with(0, { ...policy.clauses[0], ...pair }),
 });
 
-export const read = async (path) =>
-  (await readFile(path, "utf8"))
+export const parse = (text) =>
+  text
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
+
+export const read = async (path) => parse(await readFile(path, "utf8"));
 
 export function replay(records, policy) {
   const [latest, results] = [new Map(), []];
@@ -82,8 +84,9 @@ const sorted = (_, value) =>
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;
 
-const hash = async (value) =>
-  Buffer.from(await crypto.subtle.digest("SHA-256", Buffer.from(JSON.stringify(value, sorted)))).toString("hex");
+const hex = (digest) => globalThis.Buffer?.from(digest).toString("hex") ?? new Uint8Array(digest).toHex();
+const bytes = (text) => globalThis.Buffer?.from(text) ?? new TextEncoder().encode(text);
+const hash = async (value) => hex(await crypto.subtle.digest("SHA-256", bytes(JSON.stringify(value, sorted))));
 
 export function decider(policy, model, path) {
   const latest = new Map();
