@@ -3,10 +3,10 @@
 import { ZenEngine } from "@gorules/zen-engine";
 import { loadRules, loadTable, parseJournal, recorder, replay } from "huncho-wasm";
 import { seeded } from "../../tests/support/random.mjs";
+import { times } from "../support/times.mjs";
 
 const RECORDS = 20_000;
 const TIERS = ["free", "team", "business", "enterprise"];
-const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 
 const bands = (width) =>
   times(100, (i) => ({

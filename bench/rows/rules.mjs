@@ -1,9 +1,9 @@
 import { loadProtocol, loadRules, loadSupervisor, scpnMetrics } from "huncho-wasm";
 import { LogicEngine } from "json-logic-engine";
 import { seeded } from "../../tests/support/random.mjs";
+import { times } from "../support/times.mjs";
 
 const peer = "json-logic-engine";
-const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 const compiled = (logic) => new LogicEngine().build(logic);
 const comparison = ({ metric, op, threshold }) => ({ [op]: [{ var: metric }, threshold] });
 

@@ -3,9 +3,9 @@ import { ZenEngine } from "@gorules/zen-engine";
 import { diff, loadDmn, loadTable } from "huncho-wasm";
 import { LogicEngine } from "json-logic-engine";
 import { seeded } from "../../tests/support/random.mjs";
+import { times } from "../support/times.mjs";
 
 const TIERS = ["free", "team", "business", "enterprise"];
-const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
 
 /** Rules that do not overlap, over a computed ratio, a tier and `extra` more numbers. */
 function workload(size, { policy = "FIRST", extra = 0 } = {}) {
