@@ -43,6 +43,35 @@ test("a credential in a header of the caller's is hidden too", async () => {
   await assert.rejects(model.evaluate(REQUEST), { message: "jev: HTTP 401: Bad key [redacted]" });
 });
 
+test("a credential in the URL's query is hidden, as it was sent and as it was read", async () => {
+  for (const spelling of [KEY, encodeURIComponent(KEY), encodeURIComponent(KEY).toLowerCase()]) {
+    const url = `http://model.test/v1?api-version=1&api-key=${spelling}`;
+    for (const fetch of [
+      (sent) => Promise.reject(new Error(`could not reach ${sent}`)),
+      async (sent) => new Response(`Bad key ${new URL(sent).searchParams.get("api-key")}`, { status: 401 }),
+    ]) {
+      assertClean(await failureOf(createOpenAI({ baseURL: url, fetch, retries: 0 })().evaluate(REQUEST)));
+      assertClean(await failureOf(createJev({ url, apiKey: "other", fetch, retries: 0 })().evaluate(REQUEST)));
+    }
+  }
+});
+
+test("an address under the wrong name does not send the state to the vendor", () => {
+  for (const create of [createJev, createOpenRouter, createGateway])
+    for (const name of ["baseURL", "baseUrl", "URL", "endpoint", "host", "apiBase"])
+      assert.throws(() => create({ [name]: "http://model.test" }), { name: "ConfigError", message: /goes in url$/ });
+});
+
+test("every provider sends the caller's headers, in any form that fetch takes", async () => {
+  const pairs = [["x-team", "desk"]];
+  for (const create of [createJev, createOpenRouter, createGateway, createOpenAI])
+    for (const headers of [Object.fromEntries(pairs), new Headers(pairs), new Map(pairs), pairs]) {
+      const fetch = replying({});
+      await failureOf(create({ apiKey: KEY, fetch, headers })().evaluate(REQUEST));
+      assert.equal(fetch.calls[0].headers["x-team"], "desk");
+    }
+});
+
 test("a placeholder key does not garble the words that contain it", async () => {
   const fetch = async () => new Response("broken key: k", { status: 401 });
   await assert.rejects(createJev({ apiKey: "k", fetch })().evaluate(REQUEST), { body: "broken key: [redacted]" });

@@ -8,8 +8,8 @@ const model = fallback([jev(), createGateway({ fetch })(), createOpenAI({ baseUR
 exactly<Model>()(model);
 // @ts-expect-error a provider must be called to give a model
 fallback([jev]);
-// @ts-expect-error openrouter takes a referer and a title instead
-createOpenRouter({ headers: {} });
+// @ts-expect-error its address goes in url
+createOpenRouter({ baseURL: "" });
 createLocal({ onProgress: ({ loaded }) => exactly<number>()(loaded) });
 
 const desk = huncho("desk", { model })

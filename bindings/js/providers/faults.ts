@@ -21,3 +21,7 @@ export function wholeNumber(provider: string, name: string, value: number, least
   if (Number.isInteger(value) && value >= least) return value;
   throw new ConfigError(`${provider}: ${name} must be a whole number, ${least} or more`);
 }
+
+/** `address` is the option that takes the server's address. */
+export const unknownOption = (provider: string, name: string, address: string): ConfigError =>
+  new ConfigError(`${provider}: there is no option ${JSON.stringify(name)}; a server's address goes in ${address}`);

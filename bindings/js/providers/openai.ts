@@ -1,10 +1,10 @@
 import { withController } from "../abort.js";
-import { ConfigError, ProviderError } from "../errors.js";
+import { ProviderError } from "../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../model/provider.js";
 import type { Provider, RawAnswer, State } from "../model/types.js";
 import { numberOrNaN } from "../values.js";
 import { wasm } from "../wasm/index.js";
-import { aboutQuestion, inCore, wholeNumber } from "./faults.js";
+import { aboutQuestion, inCore, unknownOption, wholeNumber } from "./faults.js";
 import { authorizing, requiredKey, tidyKey } from "./http/secrets.js";
 import { type Reply, Transport, type TransportOptions } from "./http/transport.js";
 import { at, tokenCount } from "./json.js";
@@ -21,7 +21,6 @@ export interface OpenAIOptions extends TransportOptions {
   /** Optional, except at OpenAI. `OPENAI_API_KEY` is read for OpenAI alone, and never sent elsewhere. */
   apiKey?: string | undefined;
   defaultModel?: string | undefined;
-  headers?: Readonly<Record<string, string>> | undefined;
   /** More fields for each request, such as the one that turns thinking off. `undefined` removes a field. */
   body?: Readonly<Record<string, unknown>> | undefined;
   /** The least share of the model's probability that must fall on the offered replies. 0.5 by default. */
@@ -42,16 +41,15 @@ export function createOpenAI(options: OpenAIOptions = {}): Provider {
   const { baseURL = OPENAI_URL, apiKey, defaultModel = "gpt-4.1-mini", body, minCoverage, ...rest } = options;
   const { concurrency = 4, headers, fetch, retries, timeoutMs, ...unknown } = rest;
   // Were a misspelt `baseURL` ignored, what was meant for a private server would go to OpenAI.
-  for (const name of Object.keys(unknown)) {
-    throw new ConfigError(
-      `${provider}: there is no option ${JSON.stringify(name)}; a server's address goes in baseURL`,
-    );
-  }
+  const [stray] = Object.keys(unknown);
+  if (stray !== undefined) throw unknownOption(provider, stray, "baseURL");
   wholeNumber(provider, "concurrency", concurrency, 1);
   if (minCoverage !== undefined) {
     inCore(provider, () => wasm.checkMinCoverage(numberOrNaN(minCoverage)));
   }
-  const url = String(baseURL).replace(/(?:\/chat\/completions)?\/*(\?.*)?$/, "/chat/completions$1");
+  const url = String(baseURL)
+    .trim()
+    .replace(/(?:\/chat\/completions)?\/*(\?.*)?$/, "/chat/completions$1");
   const endpoint = { provider, url, timeoutMs: DEFAULT_TIMEOUT_MS, idHeaders: ["x-request-id"] };
   const transport = new Transport(endpoint, { headers, fetch, retries, timeoutMs });
   const length = body?.max_completion_tokens === undefined && { max_tokens: 1 };

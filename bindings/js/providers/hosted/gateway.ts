@@ -4,10 +4,7 @@ import { at, isFiniteNumber, type JsonObject, mapValues, textOf, tokenCount } fr
 import { choiceIn, expectType, impliedConfidence, numberIn, probabilitiesIn } from "./fields.js";
 import { type HostedOptions, hostedProvider, Mismatch, type Service } from "./provider.js";
 
-export interface GatewayOptions extends HostedOptions {
-  /** Sent with each request. They lose to the provider's own, except for `Content-Type`. */
-  headers?: Readonly<Record<string, string>> | undefined;
-}
+export type GatewayOptions = HostedOptions;
 
 /** The gateway has two routes, which differ in the name of a header and in how the state is sent. */
 const encodeFor =

@@ -2,10 +2,7 @@ import type { Provider } from "../../model/types.js";
 import { type HostedOptions, hostedProvider, type Service } from "./provider.js";
 import { decodeAnswer, encode, usageIn } from "./systemone.js";
 
-export interface JevOptions extends HostedOptions {
-  /** Sent with each request. They lose to the provider's own, except for `Content-Type`. */
-  headers?: Readonly<Record<string, string>> | undefined;
-}
+export type JevOptions = HostedOptions;
 
 const SERVICE: Service = {
   provider: "jev",

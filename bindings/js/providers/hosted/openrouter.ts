@@ -1,6 +1,7 @@
 import { ConfigError } from "../../errors.js";
 import type { Provider } from "../../model/types.js";
 import { aboutQuestion } from "../faults.js";
+import { mergeHeaders } from "../http/headers.js";
 import { at } from "../json.js";
 import { impliedConfidence, probabilitiesIn } from "./fields.js";
 import { type HostedOptions, hostedProvider, type Service } from "./provider.js";
@@ -45,10 +46,10 @@ const SERVICE: Service = {
 /** A provider of the decision models on OpenRouter. */
 export function createOpenRouter(options: OpenRouterOptions = {}): Provider {
   const { referer, title } = options;
-  const headers = {
+  const headers = mergeHeaders(SERVICE.provider, options.headers, {
     ...(referer && { "HTTP-Referer": referer }),
     ...(title && { "X-Title": title, "X-OpenRouter-Title": title }),
-  };
+  });
   return hostedProvider(SERVICE, { ...options, headers });
 }
 

@@ -2,6 +2,7 @@ import { ConfigError, ProviderError } from "../../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../../model/provider.js";
 import type { Provider, Question, Questions, RawAnswer } from "../../model/types.js";
 import { isObject } from "../../values.js";
+import { unknownOption } from "../faults.js";
 import type { HeaderMap } from "../http/headers.js";
 import { authorizing, type KeySource, requiredKey } from "../http/secrets.js";
 import { type Endpoint, type Reply, Transport, type TransportOptions } from "../http/transport.js";
@@ -31,11 +32,11 @@ export interface Service extends KeySource, Omit<Endpoint, "timeoutMs"> {
   decodeCall(reply: Reply): Omit<ProviderReply, "answers">;
 }
 
-export function hostedProvider(
-  service: Service,
-  options: HostedOptions & { headers?: HeaderMap | undefined },
-): Provider {
+export function hostedProvider(service: Service, options: HostedOptions): Provider {
   const { provider } = service;
+  // Were it ignored, what was meant for a private server would go to the vendor.
+  const stray = Object.keys(options).find((name) => name !== "url" && /ur[li]|base|endpoint|host/i.test(name));
+  if (stray !== undefined) throw unknownOption(provider, stray, "url");
   const transport = new Transport(
     { ...service, url: options.url ?? service.url, timeoutMs: DEFAULT_TIMEOUT_MS },
     options,

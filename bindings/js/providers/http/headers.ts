@@ -15,13 +15,17 @@ export function mergeHeaders(provider: string, ...layers: (HeaderMap | undefined
   return Object.fromEntries(merged.values());
 }
 
-const entriesOf = (layer: HeaderMap | undefined): [string, string | undefined][] =>
-  layer instanceof Headers ? [...layer] : Object.entries(layer ?? {});
+/** A `Headers`, a `Map` or a list of pairs has its entries as items, not as properties. */
+const entriesOf = (layer: HeaderMap | Iterable<[string, string]> | undefined): [string, string | undefined][] =>
+  layer && Symbol.iterator in Object(layer) ? [...(layer as Iterable<[string, string]>)] : Object.entries(layer ?? {});
 
-/** The values of those `headers` that look like credentials, without a scheme such as `Bearer`. */
-export function credentialsIn(headers: HeaderMap | undefined): string[] {
-  return entriesOf(headers)
-    .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
+/** The values in `headers` and in the query of `url` that look like credentials, without a scheme such as `Bearer`. */
+export function credentialsIn(headers: HeaderMap | undefined, url: string): string[] {
+  const query = /\?([^#]*)/.exec(url)?.[1] ?? "";
+  // A server may quote the query as it was sent, or as it read it.
+  const asSent = query.split("&").map((pair) => pair.split(/=(.*)/s) as [string, string?]);
+  return [...entriesOf(headers), ...new URLSearchParams(query), ...asSent]
+    .filter(([name]) => /auth|key|token|secret|cookie|password|^sig/i.test(name))
     .map(([, value = ""]) =>
       String(value)
         .trim()

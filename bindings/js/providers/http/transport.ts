@@ -23,6 +23,8 @@ export interface TransportOptions {
   retries?: number | undefined;
   /** How long each attempt may take, to the end of its reply. `Infinity` sets no limit. */
   timeoutMs?: number | undefined;
+  /** Sent with each request. They lose to the provider's own, except for `Content-Type`. */
+  headers?: HeaderMap | undefined;
 }
 
 /** What a transport needs to know of a service. */
@@ -58,7 +60,7 @@ export class Transport {
   #headers: HeaderMap = {};
   #redactor = new Redactor([]);
 
-  constructor(endpoint: Endpoint, options: TransportOptions & { headers?: HeaderMap | undefined }) {
+  constructor(endpoint: Endpoint, options: TransportOptions) {
     const { provider, url } = endpoint;
     const { fetch, retries = DEFAULT_RETRIES, timeoutMs = endpoint.timeoutMs, headers } = options;
     if (!(typeof timeoutMs === "number" && timeoutMs > 0)) {
@@ -78,7 +80,7 @@ export class Transport {
     const bearer = key === undefined ? {} : { Authorization: `Bearer ${key}` };
     const json = { "Content-Type": "application/json" };
     this.#headers = mergeHeaders(this.#endpoint.provider, json, this.#extraHeaders, bearer);
-    this.#redactor = new Redactor([key ?? "", ...credentialsIn(this.#extraHeaders)]);
+    this.#redactor = new Redactor([key ?? "", ...credentialsIn(this.#extraHeaders, this.#endpoint.url)]);
   }
 
   async post(payload: unknown, signal: AbortSignal | undefined, ownHeaders?: HeaderMap): Promise<Reply> {
