@@ -3,17 +3,33 @@
 use huncho_core::inference::entailment::{self, Head};
 use huncho_core::inference::logprobs::{self, Candidate, DEFAULT_MIN_COVERAGE};
 use huncho_core::inference::similarity;
-use huncho_core::question::{Question, RawAnswer};
+use huncho_core::question::{NoulCriteria, Question, RawAnswer};
 use huncho_core::{Error, Result};
+use serde_json::Value;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::to_js_as_json;
 use crate::fault::Fallible;
 
+/// By way of a `Value`, because what serde derives for a tagged enum would be 14 KB of the wasm.
 fn read_question(json: &str) -> Result<Question> {
-    serde_json::from_str(json).map_err(|error| {
-        Error::config("bad-question", format!("it is malformed: {error}")).help("build it with noul, choice or score")
+    let malformed = |cause: &str| {
+        Error::config("bad-question", format!("it is malformed: {cause}")).help("build it with noul, choice or score")
+    };
+    let mut question: Value = serde_json::from_str(json).map_err(|error| malformed(&error.to_string()))?;
+    let take = |object: &mut Value, name: &str| object.get_mut(name).map(Value::take).unwrap_or_default();
+    let instructions = take(&mut question, "instructions");
+    Ok(match (take(&mut question, "type").as_str(), take(&mut question, "criteria")) {
+        (Some("noul"), mut sides @ (Value::Null | Value::Object(_))) => {
+            let criteria = NoulCriteria { yes: Some(take(&mut sides, "true")), no: Some(take(&mut sides, "false")) };
+            Question::Noul { instructions, criteria: Some(criteria) }
+        }
+        (Some("choice"), Value::Object(labels)) => {
+            Question::Choice { instructions, criteria: labels.into_iter().collect() }
+        }
+        (Some("score"), Value::Array(criteria)) => Question::Score { instructions, criteria },
+        _ => return Err(malformed("its type is unknown, or its criteria do not fit it")),
     })
 }
 
