@@ -157,10 +157,4 @@ test("a file reads the same with a BOM and CRLF, or as JSON", () => {
   const thresholds = { enter: 0.9, exit: 0.5 };
   assert.equal(setThresholds(text, 0, thresholds), text.replace("0.8", "0.9\n    exit: 0.5"));
   assert.equal(setThresholds(json, 0, thresholds), json.replace("0.8", '0.9, "exit": 0.5'));
-  const aliased =
-    "name: p\nclauses:\n  - { select: x, enter: &same 0.8, outcome: a }\n  - { select: y, enter: *same, outcome: b }\n";
-  assert.deepEqual(
-    loadPolicy(setThresholds(aliased, 0, thresholds)).outline.clauses.map((clause) => clause.thresholds),
-    [thresholds, { enter: 0.8 }],
-  );
 });

@@ -18,14 +18,16 @@
 //! # Ok::<(), huncho_core::Error>(())
 //! ```
 
+mod edit;
 mod format;
 mod read;
 mod write;
 
+pub use edit::set_thresholds;
 pub use format::PolicyFormat;
 use indexmap::IndexMap;
 use serde::Serialize;
-pub use write::{set_thresholds, stringify};
+pub use write::stringify;
 
 use crate::answers::{Layout, QuestionOutline, Questions};
 use crate::document::Document;
@@ -94,7 +96,7 @@ pub fn check(
     };
     let (_, places, fallbacks) = read::read(&document)?;
     let located = findings.map(|(clause, finding)| match clause.and_then(|clause| places.get(clause)) {
-        Some(place) => finding.at(document.location(place.clause)),
+        Some(&place) => finding.at(document.location(place)),
         None => finding,
     });
     let replaced = fallbacks.iter().rev().skip(1).rev().map(|&id| {

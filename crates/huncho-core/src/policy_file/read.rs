@@ -11,15 +11,8 @@ use crate::question::{NoulCriteria, Question};
 use crate::selector::{Gives, Selector};
 use crate::{ErrorKind, Result};
 
-/// Where a clause is written.
-pub(super) struct ClausePlace {
-    pub clause: NodeId,
-    pub enter: Option<NodeId>,
-    pub exit: Option<NodeId>,
-}
-
 /// The file, the place of each of its clauses, and that of each `else`.
-pub(super) fn read(document: &Document<'_>) -> Result<(PolicyFile, Vec<ClausePlace>, Vec<NodeId>)> {
+pub(super) fn read(document: &Document<'_>) -> Result<(PolicyFile, Vec<NodeId>, Vec<NodeId>)> {
     let format: PolicyFormat = document.root().read_as("a policy")?;
     let questions = format.questions.map(|entries| {
         let read = |(id, format): (Located<String>, Located<QuestionFormat>)| {
@@ -48,7 +41,7 @@ pub(super) fn read(document: &Document<'_>) -> Result<(PolicyFile, Vec<ClausePla
             .check(&file.outline.name)
             .map_err(|error| error.at(document.location(format.exit.unwrap_or(format.id))))?;
         file.outline.clauses.push(clause);
-        places.push(ClausePlace { clause: format.id, enter: format.enter.map(|enter| enter.id), exit: format.exit });
+        places.push(format.id);
     }
     Ok((file, places, fallbacks))
 }
