@@ -1,5 +1,5 @@
 // Times the playground in Chromium, from a slider's event to the paint of its result: `node bench/playground.mjs`.
-import { importPlay, launch, press, settled, visit } from "../tests/playground/support.mjs";
+import { importServe, launch, press, settled, visit } from "../tests/playground/support.mjs";
 
 const MOVES = 40;
 
@@ -46,7 +46,7 @@ function processorTime(events, thread) {
   return (tasks.reduce((sum, { tdur = 0 }) => sum + tdur, 0) / 1000 / MOVES).toFixed(0);
 }
 
-const [server, browser] = [await (await importPlay())(), await launch()];
+const [server, browser] = [await (await importServe())(), await launch()];
 const { page } = await visit(browser, server.url);
 for (const example of ["Clauses", "Simulate 1M"]) {
   const start = performance.now();

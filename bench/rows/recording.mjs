@@ -68,7 +68,12 @@ const recordsOf = (journal) =>
 const order = (plans, random) =>
   plans.evaluate({ order: { total: random.below(25_000) / 100 }, tier: random.pick(TIERS) });
 
+const metricsOf = (random) => Object.fromEntries(times(5, (i) => [`m${i}`, random()]));
+const step = (agent, random, now) => agent.step({ regime: "NOMINAL", metrics: metricsOf(random), now });
+
 export default {
+  "record-rules": () => ({ n: RECORDS, ours: () => journalOf(rulesOf(60).start(), step) }),
+
   "record-table": () => ({ n: RECORDS, ours: () => journalOf(tableOf(bands(10)), order) }),
 
   async "replay-table"() {
@@ -89,8 +94,6 @@ export default {
   },
 
   async "replay-rules"() {
-    const metricsOf = (random) => Object.fromEntries(times(5, (i) => [`m${i}`, random()]));
-    const step = (agent, random, now) => agent.step({ regime: "NOMINAL", metrics: metricsOf(random), now });
     const [journal, rules] = [await journalOf(rulesOf(60).start(), step), rulesOf(30)];
     function theirs() {
       const run = rules.start();

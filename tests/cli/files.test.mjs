@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { loadRules, memoryJournal, recorder, VERSION } from "huncho-wasm";
-import { FEES, NET, ROUTE, RULES, routed } from "../record/support.mjs";
+import { loadDmn, loadRules, memoryJournal, recorder, VERSION } from "huncho-wasm";
+import { DMN, FEES, NET, ROUTE, RULES, routed } from "../record/support.mjs";
 import { folder, home, huncho, json, refused, save } from "./support.mjs";
 
 const printed = async (...args) => (await huncho(...args)).stdout;
@@ -78,6 +78,53 @@ test("eval explains, a line of a journal too", async () => {
     (await json(`eval ${save("gap.yaml", FEES.replace(/default:.*/, ""))} ${facts} --explain`, 2)).rules.length,
     3,
   );
+});
+
+test("eval guesses nothing that a line of a journal did not keep", async () => {
+  const journal = memoryJournal();
+  const agent = recorder(loadRules(RULES).start(), { journal });
+  for (const now of [0, 45]) await agent.step({ regime: "NOMINAL", metrics: { retries: 9, p95: 9 }, now });
+  await recorder(loadDmn(DMN), { journal, name: "payroll" }).evaluate("Pay", { Staff: { monthly: 10, weekly: 2 } });
+  const [, step, pay] = journal.records.map((record) => ({ input: JSON.stringify(record) }));
+  await refused(`eval ${save("p95.yaml", RULES.replace("retries", "p95"))}`, /the metric "p95" was not kept/, step);
+  await refused(`eval ${save("weekly.dmn", DMN.replace("monthly", "weekly"))}`, /"Staff.weekly" was not kept/, pay);
+  await refused("eval fees.yaml", /of the kind "rules", not "table"/, step);
+  assert.equal(await printed("eval pay.dmn", 0, pay), "120\n");
+
+  const { start, ...stateless } = journal.records[1];
+  const input = JSON.stringify(stateless);
+  await refused("eval rules.yaml", /the state before it is not known/, { input });
+  assert.equal(await printed(["eval", "rules.yaml", "--state", JSON.stringify(start)], 0, { input }), "no action\n");
+});
+
+test("eval refuses a slip that would change the outcome unseen", async () => {
+  await refused(
+    ["eval", "route.yaml", "{ urgent: 0.7, topic: bug }", "--previous", "pgae"],
+    /no outcome "pgae"; did you mean "page"/,
+  );
+  await refused(["eval", "route.yaml", "{ urgent: 0.7, topic: bug, previous: page }"], /give it beside the input/);
+  await refused(["eval", "route.yaml", "{ urgent: 90%, topic: bug }"], /"urgent" is "90%"; give a probability/);
+  const spare = "{ urgent: 0.9, topic: bug, rude: { type: noul, noul: 0.1 } }";
+  assert.equal(await printed(["eval", "route.yaml", spare]), "page\n");
+});
+
+test("types makes the folder of its file, and says if that is a folder itself", async () => {
+  await huncho("types route.yaml --out made/here/route.ts");
+  await huncho("types route.yaml --out made/here/route.ts --check");
+  await refused("types route.yaml --out made", /made: it is a folder/);
+});
+
+test("a brief answer may name a label that looks like a number, and has the confidence of its margin", async () => {
+  const policy = `name: status
+questions:
+  code: { type: choice, instructions: Which?, criteria: [404, 500] }
+clauses:
+  - { test: 'code.is("404") and code.confidence > 0.6', outcome: gone }
+  - { outcome: unsure }
+`;
+  const outcomeOf = (input) => printed(["eval", save("status.yaml", policy), input]);
+  assert.equal(await outcomeOf("{ code: 404 }"), "gone\n");
+  assert.equal(await outcomeOf("{ code: { 404: 0.75, 500: 0.25 } }"), "unsure\n");
 });
 
 test("check reports on every file, and fails on any finding", async () => {

@@ -4,13 +4,13 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { scratchFolder } from "../support/scratch.mjs";
-import { importPlay } from "./support.mjs";
+import { importServe } from "./support.mjs";
 
-const play = await importPlay();
+const serve = await importServe();
 const folder = scratchFolder();
 const [policy, journal] = ["policy.html", "journal.jsonl"].map((name) => join(folder, name));
 for (const path of [policy, journal, join(folder, "other.txt")]) writeFileSync(path, "as given");
-const server = await play({ policy, journal });
+const server = await serve({ policy, journal });
 const { hostname, port } = new URL(server.url);
 after(() => server.close());
 
@@ -66,10 +66,10 @@ test("it answers no other origin, but a link may lead to it", async () => {
 });
 
 test("it says what is wrong with a path or a port, and outlives a file", async () => {
-  await assert.rejects(play({ journal: join(folder, "absent") }), /no journal file at .*absent/);
-  await assert.rejects(play({ labels: folder }), /is not a file/);
-  await assert.rejects(play({ port: Number(port) }), /is in use; choose another with --port/);
-  await assert.rejects(play({ port: 70000 }), /up to 65535/);
+  await assert.rejects(serve({ journal: join(folder, "absent") }), /no journal file at .*absent/);
+  await assert.rejects(serve({ labels: folder }), /is not a file/);
+  await assert.rejects(serve({ port: Number(port) }), /is in use; choose another with --port/);
+  await assert.rejects(serve({ port: 70000 }), /up to 65535/);
   rmSync(journal);
   assert.equal((await ask("/files/journal")).status, 404);
   assert.equal((await ask("/")).status, 200);

@@ -7,19 +7,19 @@ import { buildSync } from "esbuild";
 import { chromium } from "playwright-core";
 import { onPath, root } from "../../scripts/toolchain.mjs";
 
-/** `play`, which is no export of the package. It finds the site from where it is, so it is built inside the package. */
-export async function importPlay() {
+/** `serve`, which is no export of the package. It finds the site from where it is, so it is built inside the package. */
+export async function importServe() {
   const outfile = join(root, `target/playground/play-${process.pid}.mjs`);
   buildSync({
-    entryPoints: [join(root, "bindings/js/cli/play.ts")],
+    entryPoints: [join(root, "bindings/js/cli/server.ts")],
     outfile,
     bundle: true,
     platform: "node",
     format: "esm",
   });
-  const { play } = await import(pathToFileURL(outfile));
+  const { serve } = await import(pathToFileURL(outfile));
   rmSync(outfile);
-  return play;
+  return serve;
 }
 
 export const examplePath = (name) => join(root, "dist/www/examples", name);

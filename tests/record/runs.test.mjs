@@ -97,6 +97,13 @@ test("a large state is in some records only, and replay of a cut journal waits f
   assert.deepEqual([n, changed, notReplayable], [12 - next, 0, next - 1]);
 });
 
+test("every record of a supervisor has its options, however large its state", async () => {
+  const places = Array.from({ length: 200 }, (_, n) => `place_${n}`).join(", ");
+  const policy = loadSupervisor(RULES + NET.replace("[closed,", `[${places}, closed,`), { cooldownSteps: 2 });
+  const records = await recorded(policy, [storm(0), storm(1)]);
+  assert.deepEqual([records[1].start, records[1].options], [undefined, { cooldownSteps: 2 }]);
+});
+
 test("misuse says what to do", async () => {
   const journal = memoryJournal();
   assert.throws(() => recorder(loadRules(RULES), { journal }), /pass policy.start\(\)/);
@@ -131,8 +138,14 @@ for (const [kind, load] of Object.entries(KINDS)) {
     const random = seeded(kind.length);
     const inputs = Array.from({ length: 200 }, (_, step) => inputFor(kind, random, step * 7));
     const next = load((text) => text.replace("60", "20").replace("> 0.5", "> 0.8").replace("max_fires: 2", ""));
-    const expected = (await recorded(next, inputs)).map(({ outcome }) => outcome);
-    for (const form of formsOf(await recorded(load(String), inputs))) {
+    const live = await recorded(next, inputs);
+    const [expected, forms] = [live.map(({ outcome }) => outcome), formsOf(await recorded(load(String), inputs))];
+    const { results } = replay(forms[1], next, { name: "agent" });
+    assert.deepEqual(
+      results.timeline(150, 20).map(({ state }) => state),
+      live.slice(130, 171).map(({ start }) => start),
+    );
+    for (const form of forms) {
       const result = replay(form, next, { name: "agent" });
       assert.deepEqual(outcomesOf(result), expected);
       assert.ok(result.changed > 0);
@@ -154,5 +167,9 @@ for (const [kind, load] of Object.entries(KINDS)) {
       const { n, changed, flaps } = replay(form, policy, { name: "agent" });
       assert.deepEqual([n, changed, flaps.replayed], [records.length - 50, 0, flaps.recorded]);
     }
+    const { results } = replay(formsOf(records.slice(50))[1], policy, { name: "agent" });
+    const rows = results.timeline(200, 60);
+    assert.ok(rows.length > 60);
+    for (const { record, state } of rows) assert.deepEqual(state, record.start);
   });
 }

@@ -3,11 +3,20 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { loadPolicy, loadRules, loadTable, mergeReplays, recorder, replay } from "huncho-wasm";
+import {
+  loadPolicy,
+  loadProtocol,
+  loadRules,
+  loadTable,
+  mergeReplays,
+  parseJournal,
+  recorder,
+  replay,
+} from "huncho-wasm";
 import { fileJournal, openJournal, replayJournal } from "huncho-wasm/node";
 import { seeded } from "../support/random.mjs";
 import { scratchFolder } from "../support/scratch.mjs";
-import { FEES, ROUTE, RULES, routed } from "./support.mjs";
+import { FEES, linesOf, NET, ROUTE, RULES, routed } from "./support.mjs";
 
 const [random, folder] = [seeded(3), scratchFolder()];
 const saved = (name, content) => {
@@ -71,8 +80,7 @@ for (const [kind, policy] of Object.entries(VERSIONS)) {
 
   test(`${kind}: shards add up, and the first changes have their lines`, async () => {
     const parts = await Promise.all([1, 2].map((index) => replayJournal(path, policy, { shard: { index, count: 2 } })));
-    const { n, transitions, flaps } = mergeReplays(parts);
-    assert.deepEqual([n, transitions, flaps], [counts.n, counts.transitions, counts.flaps]);
+    assert.deepEqual(mergeReplays(parts), counts);
     const { changes } = await replayJournal(path, policy, { changes: 3 });
     const lines = String(bytes).split("\n");
     assert.deepEqual(
@@ -81,6 +89,51 @@ for (const [kind, policy] of Object.entries(VERSIONS)) {
     );
   });
 }
+
+test("shards add up to the findings of the whole, in any order and with more reasons than are listed", () => {
+  const table = (key, facts) => ({ huncho: "fees", kind: "table", key, outcome: "fee=flat", facts });
+  const box = (gross) => ({ "box.gross": gross, "box.tare": 0, tier: "basic" });
+  const tables = Array.from({ length: 400 }, (_, at) =>
+    random.pick([
+      table(`k${at}`, box(random.pick([5, "heavy", null, true, { $missing: true }, { $number: "NaN" }]))),
+      table(`k${at}`, { tier: "basic" }),
+      { ...table(`k${at}`, {}), kind: `kind ${random.below(90)}` },
+    ]),
+  );
+  const twins = loadProtocol(`name: net\n${NET.replace("name: reset", "name: trip")}`);
+  const step = (key, errors, more) => ({
+    huncho: "net",
+    kind: "protocol",
+    key,
+    outcome: "",
+    metrics: { errors },
+    ...more,
+  });
+  const tripped = { start: { kind: "protocol", places: { closed: 0, tripped: 1 } } };
+  const steps = ["a", "b", "c", "d"].map((key, at) => (at ? step(key, 1, { fresh: true }) : step(key, 0, tripped)));
+  for (const [policy, records, neverFired] of [
+    [VERSIONS.table, [...tables, table("once", box(0.5))], ["rule 1", "rule 2"]],
+    [twins, steps, []],
+    [twins, steps.slice(1), ["trip (2)"]],
+  ]) {
+    const { results, ...whole } = replay(records, policy);
+    assert.deepEqual(whole.neverFired, neverFired);
+    for (const count of [1, 2, 7]) {
+      const shard = (index) => replay(parseJournal(linesOf(records), { shard: { index, count } }), policy);
+      const parts = Array.from({ length: count }, (_, at) => shard(at + 1));
+      assert.deepEqual(mergeReplays(parts), whole);
+      assert.deepEqual(mergeReplays(parts.reverse()), whole);
+    }
+  }
+  assert.equal(replay(tables, VERSIONS.table).notReplayableReasons.length, 50);
+});
+
+test("a stream of anything but bytes or text is refused", async () => {
+  async function* records() {
+    yield { huncho: "fees" };
+  }
+  await assert.rejects(replayJournal(records(), VERSIONS.table), { name: "ConfigError", message: /gave an object/ });
+});
 
 test("nothing to replay is an error", async () => {
   const other = loadPolicy(ROUTE.replace("support.route", "other"));

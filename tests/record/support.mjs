@@ -53,6 +53,29 @@ export const DMN = `<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MO
   <decision name="Pay" id="pay"><literalExpression><text>12 * Staff.monthly</text></literalExpression></decision>
 </definitions>`;
 
+const dmnTable = (hitPolicy, input, rules) => `<decisionTable hitPolicy="${hitPolicy}">
+  <input><inputExpression><text>${input}</text></inputExpression></input><output name="out"/>
+  ${rules.map(([cell, out]) => `<rule><inputEntry><text>${cell}</text></inputEntry><outputEntry><text>${out}</text></outputEntry></rule>`).join("")}
+</decisionTable>`;
+
+/** "Perks" requires "Band". */
+export const DMN_TABLES = `<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/">
+  <decision name="Perks"><informationRequirement><requiredDecision href="#band"/></informationRequirement>
+    ${dmnTable("COLLECT", "Band", [
+      ['"high"', '"lounge"'],
+      ['"none"', '"coupon"'],
+      ['"high", "low"', '"water"'],
+    ])}
+  </decision>
+  <decision name="Band" id="band">
+    ${dmnTable("FIRST", "spend", [
+      ["> 100", '"high"'],
+      ["> 1000", '"top"'],
+      ["> 0", '"low"'],
+    ])}
+  </decision>
+</definitions>`;
+
 export const linesOf = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 /** The records as a list and as a frame, both by way of their text. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inputOf, loadAny, loadDmn, loadTable, memoryJournal, recorder, replay } from "huncho-wasm";
 import { seeded } from "../support/random.mjs";
-import { DMN, FEES, formsOf, NET, ROUTE, RULES } from "./support.mjs";
+import { DMN, DMN_TABLES, FEES, formsOf, NET, ROUTE, RULES } from "./support.mjs";
 
 const parcel = (gross, tier = "basic") => ({ box: { gross, tare: 0.1, label: "secret" }, tier, coupon: "SPRING" });
 
@@ -47,6 +47,59 @@ test("a record keeps only the facts that are read, unless asked for more", async
   const [more] = await recorded(FEES, [parcel(5)], { keep: ["coupon", "box.color"] });
   assert.deepEqual(more.facts, { ...read, coupon: "SPRING", "box.color": { $missing: true } });
   assert.deepEqual(inputOf((await recorded(FEES, [parcel(5)], { keep: "all" }))[0]), parcel(5));
+});
+
+test("a table that only asks whether an object is there keeps nothing of what is in it", async () => {
+  const text = tableOn("customer != null", "boolean", "true");
+  const circular = { ssn: "123" };
+  circular.self = circular;
+  const contexts = [{ customer: circular }, { customer: ["123"] }, { customer: null }];
+  const records = await recorded(text, contexts);
+  assert.doesNotMatch(JSON.stringify(records.map(({ facts }) => facts)), /123/);
+  assert.deepEqual(records.map(inputOf), [{ customer: {} }, { customer: [] }, { customer: null }]);
+  const bySsn = loadTable(tableOn("customer.ssn", "string", '"123"'));
+  for (const form of formsOf(records)) {
+    assert.deepEqual(replay(form, loadTable(text)).transitions, {
+      "hit=true": { "hit=true": 2 },
+      "hit=false": { "hit=false": 1 },
+    });
+    assert.equal(replay(form, bySsn).notReplayable, 2);
+  }
+  for (const keep of [["customer"], ["customer.ssn"], "all"]) {
+    const [record] = await recorded(text, [{ customer: { ssn: "123" } }], { keep });
+    assert.deepEqual(
+      [replay([record], bySsn).outcomes, inputOf(record)],
+      [{ "hit=true": 1 }, { customer: { ssn: "123" } }],
+    );
+  }
+});
+
+test("a slip that would lose a key or a fact is refused", async () => {
+  const [table, journal] = [loadTable(FEES), memoryJournal()];
+  assert.throws(() => recorder(table, { journal, kep: "all" }), /no option "kep"; did you mean "keep"/);
+  await assert.rejects(recorder(table, { journal }).evaluate(parcel(1), "order-1"), /give the key as \{ key \}/);
+  assert.deepEqual(journal.records, []);
+});
+
+test("replay says where the policy is in what wraps it", () => {
+  const [journal, run] = [memoryJournal(), loadAny(RULES).policy.start()];
+  for (const [wrapper, member] of [
+    [recorder(loadTable(FEES), { journal }), "table"],
+    [recorder(run, { journal }), "run.policy"],
+    [run, "policy"],
+    [loadAny(FEES), "policy"],
+  ])
+    assert.throws(() => replay([], wrapper), { name: "ConfigError", message: new RegExp(`pass its .${member}$`) });
+  assert.throws(() => replay([], loadTable(FEES), { decision: "Pay" }), /only a DMN model takes a decision/);
+});
+
+test("a record shares nothing with the verdict, or with another record", async () => {
+  const journal = memoryJournal();
+  const fees = recorder(loadTable(FEES), { journal: { write: (record) => void journal.records.push(record) } });
+  (await fees.evaluate(parcel(5))).outputs.fee = "edited";
+  journal.records[0].result.outputs.fee = "edited";
+  await fees.evaluate(parcel(5));
+  assert.deepEqual(journal.records[1].result, { ...fees.table.evaluate(parcel(5)) });
 });
 
 test("a new version shows what changes, and which rules never fire", async () => {
@@ -155,9 +208,47 @@ test("a DMN decision is recorded under its name", async () => {
   assert.equal(replay(journal.records, loadDmn(DMN.replace("12 *", "13 *"))).changed, 1);
 });
 
+test("a DMN replay lists the rules that never fired, in the decisions that it requires too", async () => {
+  const journal = memoryJournal();
+  const model = recorder(loadDmn(DMN_TABLES), { journal });
+  for (const spend of [5000, 0]) await model.evaluate("Perks", { spend });
+  for (const form of formsOf(journal.records)) {
+    const { changed, neverFired, results } = replay(form, model.model, { decision: "Perks" });
+    assert.deepEqual([changed, neverFired], [0, ["Band, rule 2", "Band, rule 3", "Perks, rule 2"]]);
+    assert.deepEqual(
+      Array.from(results, ({ via }) => via),
+      ["enter", "else"],
+    );
+  }
+});
+
+test("two decisions cannot share the name of one recorder", async () => {
+  const journal = memoryJournal();
+  const model = recorder(loadDmn(DMN_TABLES), { journal, name: "loyalty" });
+  for (const decision of ["Band", "band"]) await model.evaluate(decision, { spend: 1 });
+  await assert.rejects(model.evaluate("Perks", { spend: 1 }), /give "Perks" a recorder of its own/);
+  assert.equal(journal.records.length, 2);
+});
+
+test("the input of a DMN record has a list or a null whose members were read too", async () => {
+  const journal = memoryJournal();
+  const model = recorder(loadDmn(DMN.replace("12 * Staff.monthly", "[Staff.monthly, Staff]")), { journal });
+  const contexts = [{ Staff: [{ monthly: 1 }, { monthly: 2 }] }, { Staff: null }];
+  for (const context of contexts) await model.evaluate("Pay", context);
+  assert.deepEqual(journal.records.map(inputOf), contexts);
+});
+
 test("a file's kind follows from what it holds", () => {
   const kinds = [ROUTE, FEES, `\ufeff${DMN}`, RULES, NET, RULES + NET].map((text) => loadAny(text).kind);
   assert.deepEqual(kinds, ["policy", "table", "dmn", "rules", "protocol", "supervisor"]);
   assert.equal(loadAny(RULES, { kind: "supervisor" }).policy.kind, "supervisor");
+  const recorded = { kind: "supervisor", options: { defaultActions: false } };
+  assert.equal(loadAny(FEES, { recorded }).kind, "table");
+  assert.deepEqual(
+    loadAny(RULES, { recorded })
+      .policy.start()
+      .step({ metrics: { R_0: 0 }, now: 0 }).actions,
+    [],
+  );
   assert.throws(() => loadAny("a: 1", { file: "x.yaml" }), /^ConfigError: x.yaml: the file is no kind of policy/);
 });

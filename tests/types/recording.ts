@@ -7,6 +7,7 @@ import {
   loadProtocol,
   loadRules,
   loadTable,
+  mergeReplays,
   openJournal,
   type Recording,
   type Regime,
@@ -38,6 +39,7 @@ agent.step({ regime: "NOMINAL", metrics: { retries: "9" }, now: 0 });
 recorder(loadRules(""), { journal });
 
 exactly<string[]>()(replay(await journal.read(), table).neverFired);
+exactly<number>()(mergeReplays([replay([], table)]).notReplayable);
 for (const { record } of replay(await openJournal(""), table).results.changes()) table.explain(inputOf(record));
 
 const route = loadPolicy<unknown, "page" | "wait">("");

@@ -52,7 +52,7 @@ in a table, and more. Any finding gives exit code 1.`,
   },
   examples: ["huncho check policies/*.yaml", "huncho check agent.yaml --metrics error_rate,p95_ms"],
   async run(paths, values) {
-    const metrics = values.metrics?.split(",").map((name) => name.trim());
+    const metrics = values.metrics?.split(",").flatMap((name) => name.trim() || []);
     const files: Checked[] = [];
     let isUnreadable = false;
     for (const file of paths) {

@@ -1,11 +1,12 @@
 import type { TableDiff, TableDifferences, TableResult } from "../generated/huncho.js";
+import { isOfRules } from "../record/load.js";
 import { diff, type Table } from "../tables/table.js";
 import { wasm } from "../wasm/index.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { messageOf } from "./diagnostics.js";
 import { contentOf, type Edit, editsOf } from "./edits.js";
 import { dim, green, type Line, print, printAside, printJson, red, section, yellow } from "./output.js";
-import { isOfRules, type Opened, openPolicy } from "./policies.js";
+import { type Opened, openPolicy } from "./policies.js";
 
 function resultText({ verdict, error }: TableResult): string {
   if (!verdict) return `error: ${error}`;

@@ -1,22 +1,55 @@
 import type { Recording } from "../generated/huncho.js";
 import { inputOf } from "../record/input.js";
+import { replay } from "../record/replay.js";
 import { encoded } from "../record/values.js";
 import { isObject } from "../values.js";
+import { wasm } from "../wasm/index.js";
 import { type Call, starterOf } from "./calls.js";
-import { command, EXIT, JSON_OPTION } from "./command.js";
+import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { readData } from "./data.js";
 import { explanationLines } from "./explanations.js";
 import { print, printJson } from "./output.js";
-import { openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
+import { type Opened, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
 
-/** The input itself, or a line of a journal, or `{ answers, previous }`. */
-function callIn(data: unknown, questionIds: readonly string[] | undefined): Call & { readonly record?: Recording } {
-  if (!isObject(data)) return { input: data };
-  const wrapsAnswers = questionIds && !questionIds.includes("answers") && isObject(data.answers);
-  if (wrapsAnswers) return { input: data.answers, previous: data.previous as string | undefined };
-  if (typeof data.huncho !== "string" || !isObject(data.facts ?? data.metrics)) return { input: data };
-  const record = data as unknown as Recording;
-  return { input: encoded(inputOf(record)), record, decision: record.kind === "dmn" ? record.huncho : undefined };
+/** A call, the policy that takes it, and the state that it starts from. */
+interface Trial {
+  readonly opened: Opened;
+  readonly call: Call;
+  readonly state: unknown;
+}
+
+const isRecording = (data: unknown): data is Recording =>
+  isObject(data) && typeof data.huncho === "string" && isObject(data.facts ?? data.metrics);
+
+/** The record's own call and state. As in a replay, what it did not keep is never guessed. */
+function recordedTrial({ opened: file, call, state }: Trial, line: Recording): Trial {
+  const opened = file.asRecorded?.(line) ?? file;
+  if (opened.kind === "policy") throw new UsageError(`the record is of the kind "${line.kind}", not "policy"`);
+  const record = state === undefined ? line : { ...line, fresh: false, start: state as never };
+  const named = opened.kind === "dmn" ? opened.policy.decisions.find((name) => name === line.huncho) : undefined;
+  const decision = call.decision ?? named;
+  const [lack] = replay([record], opened.policy, { name: line.huncho, decision }).notReplayableReasons;
+  if (lack) throw new UsageError(`the record is not replayable: ${lack.reason}; write the input out in full`);
+  const input = encoded(inputOf(record));
+  return { opened, call: { ...call, input, decision }, state: record.fresh ? undefined : record.start };
+}
+
+/** The input may be a line of a journal, or `{ answers, previous }`. */
+function unwrapped(trial: Trial): Trial {
+  const { opened, call } = trial;
+  const { input } = call;
+  if (isRecording(input)) return recordedTrial(trial, input);
+  const takesAnswers = opened.kind === "policy" && !Object.hasOwn(opened.policy.questions ?? {}, "answers");
+  if (!takesAnswers || !isObject(input) || !isObject(input.answers)) return trial;
+  return { ...trial, call: { ...call, input: input.answers, previous: call.previous ?? (input.previous as string) } };
+}
+
+/** No clause would hold an outcome that is misspelt. */
+function checkPrevious({ kind, policy }: Opened, previous: string | undefined): void {
+  if (kind !== "policy" || previous === undefined || policy.outcomes.includes(previous)) return;
+  throw new UsageError(
+    `--previous: the policy has no outcome "${previous}"; ${wasm.suggest(previous, [...policy.outcomes])}`,
+  );
 }
 
 export default command({
@@ -39,12 +72,13 @@ a table's facts, the argument of a step, or a line of a journal. No model is cal
     "sed -n 212p decisions.jsonl | huncho eval route.yaml --explain",
   ],
   async run([path, input = "-"], values) {
-    const opened = retuned(await openPolicy(path as string, values), values.with);
-    const questionIds = opened.kind === "policy" ? Object.keys(opened.policy.questions ?? {}) : undefined;
-    const { record, ...given } = callIn(await readData(input), questionIds);
-    const call = { ...given, previous: values.previous ?? given.previous, decision: values.decision ?? given.decision };
-    const start = starterOf((record && opened.asRecorded?.(record)) ?? opened);
-    const caller = start(values.state === undefined ? record?.start : await readData(values.state));
+    const { opened, call, state } = unwrapped({
+      opened: retuned(await openPolicy(path as string, values), values.with),
+      call: { input: await readData(input), previous: values.previous, decision: values.decision },
+      state: values.state === undefined ? undefined : await readData(values.state),
+    });
+    checkPrevious(opened, values.previous);
+    const caller = starterOf(opened)(state);
     const explanation = values.explain ? caller.explain(call) : undefined;
     // A table explains a call that fails too, and that comes before the error.
     if (explanation && values.json) printJson(explanation);

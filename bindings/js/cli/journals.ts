@@ -3,8 +3,7 @@ import { statSync } from "node:fs";
 import { fileLabels, type Labels } from "../evidence/labels.js";
 import type { Skipped } from "../generated/huncho.js";
 import { Frame, newReader, pushBytes } from "../journal/frame.js";
-import { type JournalSource, nameOfSource, readSource } from "../record/sources.js";
-import { noRecordsError } from "../record/stream.js";
+import { type JournalSource, noRecordsError, readSources } from "../record/sources.js";
 import { UsageError } from "./command.js";
 import { standardInput } from "./data.js";
 import { counted, printAside, yellow } from "./output.js";
@@ -42,24 +41,16 @@ export function warnOfSkipped([first, ...rest]: readonly Skipped[]): void {
 /** The journals as a frame, which must have records of `name` if that is given. */
 export async function frameOf({ sources, bytes }: Journals, name: string | undefined): Promise<Frame> {
   const reader = newReader({});
-  await withProgress(bytes, async (onProgress) => {
-    let read = 0;
-    const count = (more: number): void => {
-      read += more;
-      onProgress(read);
-    };
-    for (const source of sources) {
-      reader.start(nameOfSource(source));
-      await readSource(source, (piece) => pushBytes(reader, piece), count);
-      reader.end();
-    }
-  });
+  const open = (file: string) => {
+    reader.start(file);
+    return { take: (piece: Uint8Array) => pushBytes(reader, piece), end: () => reader.end() };
+  };
+  await withProgress(bytes, (onProgress) => readSources(sources, onProgress, open));
   const frame = new Frame(reader, () => {
     throw new UsageError("a stream cannot be read twice");
   });
   warnOfSkipped(frame.skipped);
-  const where = sources.length === 1 ? nameOfSource(sources[0] as JournalSource) : "the journal";
-  if (name !== undefined && !Object.hasOwn(frame.hunchos, name)) throw noRecordsError(name, frame.hunchos, where);
+  if (name !== undefined && !Object.hasOwn(frame.hunchos, name)) throw noRecordsError(name, frame.hunchos, sources);
   return frame;
 }
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { command, countIn, EXIT, UsageError } from "./command.js";
 import { print, printAside } from "./output.js";
-import { play } from "./play.js";
 import { isJournal, isModule } from "./policies.js";
+import { serve } from "./server.js";
 
 export default command({
   operands: "[POLICY] [JOURNAL]",
@@ -18,7 +18,7 @@ export default command({
       operands.length === 1 && isJournal(operands[0] as string) ? [undefined, ...operands] : operands;
     if (policy !== undefined && isModule(policy))
       throw new UsageError(`the playground cannot run ${policy}; give a policy file, as stringifyPolicy() writes`);
-    const playground = await play({ policy, journal, labels, port: port === undefined ? 0 : countIn(port, "--port") });
+    const playground = await serve({ policy, journal, labels, port: port === undefined ? 0 : countIn(port, "--port") });
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
     print([playground.url]);
     printAside(["Open that in a browser. Stop with Ctrl-C."]);

@@ -6,9 +6,8 @@ import type { FileKind, Recording } from "../generated/huncho.js";
 import type { Huncho } from "../huncho/huncho.js";
 import type { Questions, State } from "../model/types.js";
 import { Policy } from "../policy/policy.js";
-import { type Loaded, loadAny } from "../record/load.js";
+import { isOfRules, type LoadAnyOptions, type Loaded, loadAny } from "../record/load.js";
 import { withoutModel } from "../record/subject.js";
-import type { SupervisorOptions } from "../rules/load.js";
 import { MetricPolicy } from "../rules/loaded.js";
 import { DmnModel } from "../tables/dmn.js";
 import { Table } from "../tables/table.js";
@@ -68,11 +67,9 @@ async function imported(path: string, chosen: string | undefined): Promise<Loade
   return asLoaded(exported[name]) as Loaded;
 }
 
-function loadFile(file: string, text: string, kind: string | undefined, tuning: unknown): Opened {
-  if (tuning !== undefined && !isObject(tuning)) throw new UsageError("--options must be an object");
+function loadFile(file: string, text: string, options: LoadAnyOptions): Opened {
   const readFile = (path: string): string => readSourceFile(resolve(dirname(file), path), path);
-  const supervisor: SupervisorOptions = { ...tuning, readFile };
-  return { ...loadAny(text, { file, kind: kind as FileKind | undefined, supervisor }), file, text };
+  return { ...loadAny(text, { ...options, file, supervisor: { ...options.supervisor, readFile } }), file, text };
 }
 
 export async function openPolicy(path: string, { kind, options }: Values<typeof POLICY_OPTIONS> = {}): Promise<Opened> {
@@ -85,15 +82,15 @@ export async function openPolicy(path: string, { kind, options }: Values<typeof 
   const maySupervise = (): boolean =>
     kind === undefined ? isOfRules(inFile(path, () => wasm.fileKind(text))) : kind === "supervisor";
   if (options !== undefined && !maySupervise()) throw new UsageError("--options is for a supervisor");
-  if (options !== undefined) return loadFile(path, text, "supervisor", await readData(options));
-  const opened = loadFile(path, text, kind, undefined);
+  if (options !== undefined) {
+    const supervisor = await readData(options);
+    if (!isObject(supervisor)) throw new UsageError("--options must be an object");
+    return loadFile(path, text, { kind: "supervisor", supervisor });
+  }
+  const opened = loadFile(path, text, { kind: kind as FileKind | undefined });
   if (kind !== undefined || !isOfRules(opened.kind)) return opened;
-  const asRecorded = (record: Recording): Opened =>
-    record.kind === "supervisor" ? loadFile(path, text, record.kind, record.options) : opened;
-  return { ...opened, asRecorded };
+  return { ...opened, asRecorded: (recorded) => loadFile(path, text, { recorded }) };
 }
-
-export const isOfRules = (kind: FileKind): boolean => kind === "rules" || kind === "protocol" || kind === "supervisor";
 
 export const isJournal = (path: string): boolean => path === "-" || /\.(jsonl|ndjson|gz)$/i.test(path);
 

@@ -71,8 +71,8 @@ With none, or with "-", standard input is read. It is an error if they have no r
     const unknownLimit = maxUnknown === undefined ? undefined : limitIn(maxUnknown, "--max-not-replayable");
     const options = { name, decision, shard: shardIn(values.shard), changes: countIn(values.show ?? "10", "--show") };
     const opened = retuned(await openPolicy(path as string, values), values.with);
-    if (opened.kind === "policy" && name !== undefined)
-      throw new UsageError("--name is not for a policy with clauses, whose records carry its own name");
+    if (opened.kind === "policy" && (name ?? decision) !== undefined)
+      throw new UsageError("--name and --decision are not for a policy with clauses, whose records carry its own name");
     const policy = opened.kind === "policy" ? hunchoIn(opened, "replay") : opened.policy;
     const title = opened.kind === "policy" ? opened.policy.name : recordedName(opened.policy, options);
     const adapt = opened.asRecorded && ((record: Recording) => opened.asRecorded?.(record).policy as Recordable);

@@ -9,7 +9,7 @@ import { basename, extname, join, relative, resolve, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { ConfigError } from "../errors.js";
 
-export interface PlayOptions {
+export interface ServeOptions {
   readonly policy?: string | undefined;
   readonly journal?: string | undefined;
   readonly labels?: string | undefined;
@@ -74,7 +74,7 @@ function checkedFile(role: string, path: string): string {
 }
 
 /** Serves the playground on loopback until `close`. The files are read again at each load of the page. */
-export async function play({ port = 0, policy, journal, labels }: PlayOptions = {}): Promise<Playground> {
+export async function serve({ port = 0, policy, journal, labels }: ServeOptions = {}): Promise<Playground> {
   if (!Number.isInteger(port) || port < 0 || port > 65535)
     throw new ConfigError(`the port is ${port}; give a whole number up to 65535`);
   const given = Object.entries({ policy, journal, labels }).flatMap(([role, path]) =>

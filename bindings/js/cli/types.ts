@@ -1,4 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { readText } from "../record/load.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { declarationsOf } from "./declarations.js";
 import { printAside, printJson, red } from "./output.js";
@@ -21,11 +23,12 @@ export default command({
     const { out, check, json } = values;
     if (check && out === undefined) throw new UsageError("--check needs --out, the file to compare with");
     const types = declarationsOf(await openPolicy(path as string, values));
-    const existing = out !== undefined && existsSync(out) ? readFileSync(out, "utf8").replaceAll("\r\n", "\n") : "";
+    const existing = out !== undefined && existsSync(out) ? readText(out).replaceAll("\r\n", "\n") : "";
     const ok = !check || existing === types;
     if (out !== undefined && !check) {
       if (existing.trim() !== "" && firstLine(existing) !== firstLine(types))
         throw new UsageError(`${out} was not written by this command; remove it, or name another file`);
+      mkdirSync(dirname(out), { recursive: true });
       writeFileSync(out, types);
     }
     if (json) printJson({ ok, types });

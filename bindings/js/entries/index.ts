@@ -55,13 +55,12 @@ export * from "../policy/file.js";
 export { type ClauseThresholds, type Policy, policy, type Retuning } from "../policy/policy.js";
 export * from "../providers/fallback.js";
 export * from "../record/index.js";
-export {
-  type FrameReplay,
-  type FrameResults,
-  mergeReplays,
-  type Replay,
-  type ReplayResult,
-  type TimelineRow,
+export type {
+  FrameReplay,
+  FrameResults,
+  Replay,
+  ReplayResult,
+  TimelineRow,
 } from "../replay/replay.js";
 export * from "../rules/index.js";
 export * from "../settings/index.js";

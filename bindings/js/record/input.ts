@@ -1,12 +1,15 @@
 import type { Recording } from "../generated/huncho.js";
 import { isObject, setOwn } from "../values.js";
-import { decoded, pathOfKey } from "./values.js";
+import { decoded, isOpaque, keyOfPath, pathOfKey } from "./values.js";
 
 function contextOf(facts: Record<string, unknown>): Record<string, unknown> {
   const context: Record<string, unknown> = {};
-  for (const [key, fact] of Object.entries(facts)) {
-    const [path, value] = [pathOfKey(key), decoded(fact)];
-    if (value === undefined) continue;
+  const isKeptWhole = (key: string): boolean => Object.hasOwn(facts, key) && !isOpaque(facts[key]);
+  const entries = Object.entries(facts).map(([key, fact]) => [pathOfKey(key), decoded(fact)] as const);
+  for (const [path, value] of entries.sort(([a], [b]) => a.length - b.length)) {
+    // Its holder has it already, and may be a list or null, which takes no member.
+    const isHeld = path.some((_, depth) => depth > 0 && isKeptWhole(keyOfPath(path.slice(0, depth))));
+    if (value === undefined || isHeld) continue;
     let holder = context;
     for (const step of path.slice(0, -1)) {
       if (!Object.hasOwn(holder, step) || !isObject(holder[step])) setOwn(holder, step, {});

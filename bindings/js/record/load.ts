@@ -1,7 +1,7 @@
 // Loads a file of any kind.
 import { builtin } from "../builtins.js";
 import { ConfigError, HunchoError } from "../errors.js";
-import type { FileKind } from "../generated/huncho.js";
+import type { FileKind, Recording } from "../generated/huncho.js";
 import type { Huncho } from "../huncho/huncho.js";
 import { absolute, type Path } from "../journal/pieces.js";
 import type { Questions, State } from "../model/types.js";
@@ -38,7 +38,12 @@ export interface LoadAnyOptions {
   readonly kind?: FileKind | undefined;
   /** Used if it is a supervisor. */
   readonly supervisor?: SupervisorOptions | undefined;
+  /** A record of the policy. If a supervisor made it, rules or a net are loaded as one, with the same options. */
+  readonly recorded?: Pick<Recording, "kind" | "options"> | undefined;
 }
+
+/** @internal */
+export const isOfRules = (kind: FileKind): boolean => kind === "rules" || kind === "protocol" || kind === "supervisor";
 
 function loadAs(kind: FileKind, text: string, supervisor: SupervisorOptions | undefined): Loaded {
   switch (kind) {
@@ -64,10 +69,13 @@ function loadAs(kind: FileKind, text: string, supervisor: SupervisorOptions | un
 }
 
 /** Loads the text of a policy file, a table, a DMN model, rules, a net or a supervisor, whichever it is. */
-export function loadAny(text: string, { file, kind, supervisor }: LoadAnyOptions = {}): Loaded {
+export function loadAny(text: string, { file, kind, supervisor, recorded }: LoadAnyOptions = {}): Loaded {
   checkText("loadAny", text);
   try {
-    return loadAs(kind ?? wasm.fileKind(text), text, supervisor);
+    const found = kind ?? wasm.fileKind(text);
+    if (kind !== undefined || recorded?.kind !== "supervisor" || !isOfRules(found))
+      return loadAs(found, text, supervisor);
+    return loadAs("supervisor", text, { ...recorded.options, ...supervisor });
   } catch (error) {
     if (file !== undefined && error instanceof HunchoError && error.diagnostic && !error.diagnostic.file) {
       error.diagnostic.file = file;

@@ -1,15 +1,15 @@
-import type { Recording, RecordingSummary, Via } from "../generated/huncho.js";
+import type { Recording, RecordingSummary } from "../generated/huncho.js";
 import { Frame } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import { type FrameReplay, FrameResults, listResults, type Replay, replay as replayHuncho } from "../replay/replay.js";
 import { checkRecords } from "../replay/run.js";
-import { freeing, type wasm } from "../wasm/index.js";
-import { byteSlots } from "../wasm/slots.js";
+import { MetricPolicy } from "../rules/loaded.js";
+import { freeing } from "../wasm/index.js";
+import { foldList, foldOf, foldReader } from "./fold.js";
+import { type RecordingResult, type RecordingResults, RunResults } from "./results.js";
 import {
   asHuncho,
   type Decides,
-  foldOf,
-  foldReader,
   isRecordable,
   type Recordable,
   type RecordingReplayOptions,
@@ -19,41 +19,12 @@ import {
 /** A line of a journal, of any kind. */
 export type AnyRecord = JournalRecord | Recording;
 
-/** What a table, rules, a net or a supervisor would have done for one record. */
-export interface RecordingResult {
-  readonly record: Recording;
-  readonly outcome: string;
-  /** `enter` if a rule or a transition had a part in it. */
-  readonly via: Via;
-  /** Whether `outcome` is not the recorded one. */
-  readonly changed: boolean;
-}
-
 export interface RecordingReplay extends RecordingSummary {
   results: RecordingResult[];
 }
 
 export interface RecordingFrameReplay extends RecordingSummary {
-  /** A row is built when it is asked for, and its `record` when that is read. */
-  results: Iterable<RecordingResult> & {
-    readonly length: number;
-    at(index: number): RecordingResult | undefined;
-    changes(): IterableIterator<RecordingResult>;
-    changedIndexes(): IterableIterator<number>;
-    ofRecord(index: number): RecordingResult | undefined;
-    timeline(index: number, reach?: number): (RecordingResult & { readonly index: number })[];
-  };
-}
-
-const encoder = new TextEncoder();
-
-function foldList(fold: wasm.RecordingFold, records: readonly AnyRecord[], name: string): void {
-  for (let index = 0; index < records.length; index++) {
-    const record = records[index];
-    if (typeof record?.huncho === "string" && record.huncho !== name) continue;
-    const json = JSON.stringify(record) ?? "";
-    fold.push(index, encoder.encodeInto(json, byteSlots(3 * json.length)).written);
-  }
+  results: RecordingResults;
 }
 
 /** Decides again each record that has the policy's name. No model is called and nothing is stored. */
@@ -85,13 +56,19 @@ export function replay(
   options: RecordingReplayOptions = {},
 ): unknown {
   const list = records as readonly JournalRecord[];
-  if (!isRecordable(policy)) return replayHuncho(list, asHuncho(policy));
+  if (!isRecordable(policy)) return replayHuncho(list, asHuncho(policy, "replay"));
   checkRecords(records, "replay");
-  return freeing(foldOf(policy, options), (fold) => {
+  const settled = { ...options };
+  const newFold = () => foldOf(policy, settled);
+  return freeing(newFold(), (fold) => {
     if (records instanceof Frame) foldReader(fold, records.reader, records.reread);
-    else foldList(fold, records, recordedName(policy, options));
-    const rows = [fold.indexes(), fold.steps(), fold.outcomes()] as const;
-    const results = records instanceof Frame ? new FrameResults(records, ...rows) : listResults(list, ...rows);
-    return { results, ...fold.summary() };
+    else foldList(fold, records, recordedName(policy, settled));
+    const [summary, ...rows] = [fold.summary(), fold.indexes(), fold.steps(), fold.outcomes()];
+    if (!(records instanceof Frame)) return { results: listResults(list, ...rows), ...summary };
+    const isRun = policy instanceof MetricPolicy;
+    return {
+      results: isRun ? new RunResults(newFold, records, ...rows) : new FrameResults(records, ...rows),
+      ...summary,
+    };
   });
 }

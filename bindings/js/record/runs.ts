@@ -6,7 +6,7 @@ import type { ProtocolRun } from "../rules/protocol.js";
 import type { RulesInput, RulesRun } from "../rules/rules.js";
 import type { SupervisorInput, SupervisorRun } from "../rules/supervisor.js";
 import { isObject, setOwn } from "../values.js";
-import { checkedKey, fault, type RecorderOptions, store } from "./log.js";
+import { checkedKey, fault, Log, type RecorderOptions } from "./log.js";
 import { encoded } from "./values.js";
 
 export type AnyRun = RulesRun | ProtocolRun | SupervisorRun;
@@ -31,8 +31,9 @@ interface Snapshot {
 /** A run whose steps are recorded. */
 export class RunRecorder<Run extends AnyRun> {
   readonly run: Run;
-  readonly #options: RecorderOptions;
-  readonly #head: Pick<Recording, "huncho" | "kind" | "key">;
+  readonly #keep: RecorderOptions["keep"];
+  readonly #log: Log;
+  readonly #key: string;
   readonly #id: string;
   /** The state after the last step that was recorded, unless that record was lost. */
   #last: Snapshot | undefined;
@@ -45,11 +46,12 @@ export class RunRecorder<Run extends AnyRun> {
     if (name === undefined)
       throw fault('the policy has no name; add a top-level "name:" to its file, or pass { name }');
     this.run = run;
-    this.#options = options;
+    this.#keep = options.keep;
+    this.#log = new Log(options.journal, name, run.policy.kind);
     this.#mayBeFresh = !run.resumed && !ids.has(run);
     this.#id = ids.get(run) ?? crypto.randomUUID();
+    this.#key = checkedKey(key ?? this.#id);
     ids.set(run, this.#id);
-    this.#head = { huncho: name, kind: run.policy.kind, key: checkedKey(key ?? this.#id) };
   }
 
   /**
@@ -72,8 +74,9 @@ export class RunRecorder<Run extends AnyRun> {
     if (policy.kind === "rules") given.regime = REGIMES[regimePosition(regime)] as NonNullable<Recording["regime"]>;
     if (policy.kind !== "protocol") given.now = now;
     if (policy.kind === "supervisor" && hardViolation) given.hardViolation = true;
+    if (policy.kind === "supervisor" && policy.tuning !== "{}") given.options = JSON.parse(policy.tuning);
     try {
-      await store(this.#options.journal, this.#head, { ...given, ...this.#thread(before) }, JSON.stringify(result));
+      await this.#log.write(this.#key, Object.assign(given, this.#thread(before)), JSON.stringify(result));
     } catch (error) {
       this.#last = undefined;
       throw error;
@@ -87,7 +90,7 @@ export class RunRecorder<Run extends AnyRun> {
   }
 
   #kept(metrics: Record<string, unknown>, seen: Record<string, number>): Pick<Recording, "metrics" | "complete"> {
-    const [{ policy }, { keep = [] }] = [this.run, this.#options];
+    const [{ policy }, keep] = [this.run, this.#keep ?? []];
     const names = new Set([...policy.metrics, ...Object.keys(seen), ...(keep === "all" ? Object.keys(metrics) : keep)]);
     if (policy.readsLayers) {
       let firstMissing = 0;
@@ -112,7 +115,6 @@ export class RunRecorder<Run extends AnyRun> {
     if (before !== this.#last || ++this.#stepsSinceState * STATE_BYTES_PER_STEP >= before.json.length) {
       this.#stepsSinceState = 0;
       thread.start = JSON.parse(before.json);
-      if (policy.kind === "supervisor" && policy.tuning !== "{}") thread.options = JSON.parse(policy.tuning);
     }
     this.#last = this.#snapshot();
     return { ...thread, from: before.hash, to: this.#last.hash };

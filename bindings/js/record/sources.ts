@@ -3,6 +3,7 @@ import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
 import { flush } from "../journal/append.js";
 import { absolute, isMissing, type Path, readInPieces } from "../journal/pieces.js";
+import { described } from "../values.js";
 
 /** A journal's path, or its bytes, such as `process.stdin` or the body of a response. Either may be gzipped. */
 export type JournalSource = Path | AsyncIterable<Uint8Array>;
@@ -14,10 +15,10 @@ const PIECE_BYTES = 1 << 18;
 
 const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
 
-export const isStream = (source: unknown): source is AsyncIterable<Uint8Array> =>
+const isStream = (source: unknown): source is AsyncIterable<Uint8Array> =>
   typeof source === "object" && source !== null && Symbol.asyncIterator in source;
 
-export function nameOfSource(source: JournalSource): string {
+function nameOfSource(source: JournalSource): string {
   if (isStream(source)) return (source as { fd?: unknown }).fd === 0 ? "standard input" : "the stream";
   return typeof source === "string" ? source : absolute(source);
 }
@@ -26,6 +27,8 @@ async function* counted(stream: AsyncIterable<Uint8Array>, count: (bytes: number
   let start: Uint8Array | undefined = new Uint8Array(0);
   for await (const chunk of stream) {
     const piece = typeof chunk === "string" ? Buffer.from(chunk) : chunk;
+    if (!ArrayBuffer.isView(piece))
+      throw new ConfigError(`the stream gave ${described(piece)}; give a journal's bytes, or pass records to replay()`);
     count(piece.length);
     // The first piece must be long enough to tell gzip by.
     if (start && start.length + piece.length < 2) start = Buffer.concat([start, piece]);
@@ -72,7 +75,7 @@ function isPlainFile(path: string): boolean {
 }
 
 /** Gives `take` the journal's bytes, and `count` how many were read from the source for them. */
-export async function readSource(source: JournalSource, take: Take, count: (bytes: number) => void): Promise<void> {
+async function readSource(source: JournalSource, take: Take, count: (bytes: number) => void): Promise<void> {
   try {
     if (isStream(source)) return await readStream(source, take, count);
     const path = absolute(source);
@@ -90,4 +93,36 @@ export async function readSource(source: JournalSource, take: Take, count: (byte
     if (typeof code !== "string" || !code.startsWith("Z_")) throw cause;
     throw new ConfigError(`${nameOfSource(source)} cannot be unpacked: ${message}; fetch it again`, { cause });
   }
+}
+
+/** Reads each source into what `open` gives for its name. `onProgress` is told the bytes read from all so far. */
+export async function readSources(
+  sources: readonly JournalSource[],
+  onProgress: ((bytes: number) => void) | undefined,
+  open: (name: string) => { take: Take; end(): void },
+): Promise<void> {
+  let read = 0;
+  for (const source of sources) {
+    const { take, end } = open(nameOfSource(source));
+    await readSource(source, take, (bytes) => {
+      read += bytes;
+      onProgress?.(read);
+    });
+    end();
+  }
+}
+
+const MOST_NAMES_LISTED = 20;
+
+/** `hunchos` has the count of each policy that `sources` do hold. */
+export function noRecordsError(
+  name: string,
+  hunchos: Readonly<Record<string, number>>,
+  sources: readonly JournalSource[],
+): ConfigError {
+  const where = sources.length === 1 ? nameOfSource(sources[0] as JournalSource) : "the journal";
+  const held = Object.entries(hunchos).map(([held, count]) => JSON.stringify(held) + (count ? ` (${count})` : ""));
+  const listed = held.length > MOST_NAMES_LISTED ? [...held.slice(0, MOST_NAMES_LISTED), "…"] : held;
+  const holds = held.length === 0 ? "it holds no records at all" : `it holds those of ${listed.join(", ")}`;
+  return new ConfigError(`${where} has no record of ${JSON.stringify(name)}; ${holds}`);
 }

@@ -1,24 +1,22 @@
 // Replays journals of any size: each piece is read, folded and forgotten.
 import { ConfigError } from "../errors.js";
 import type { Recording, RecordingSummary, RecordSpan, ReplaySummary, Skipped, Via } from "../generated/huncho.js";
-import type { AnyHuncho } from "../huncho/huncho.js";
 import { newReader, pushBytes, type Reread } from "../journal/frame.js";
 import type { FrameOptions, JournalRecord } from "../journal/types.js";
 import { isChanged, outcomeNumber, viaOf } from "../replay/replay.js";
-import { deciderOf, Run } from "../replay/run.js";
-import { wasm } from "../wasm/index.js";
+import type { wasm } from "../wasm/index.js";
+import { type Folding, hunchoFolding, recordingFolding } from "./folding.js";
 import type { AnyRecord } from "./replay.js";
-import { type JournalSource, nameOfSource, readSource } from "./sources.js";
+import { type JournalSource, noRecordsError, readSources } from "./sources.js";
 import {
   asHuncho,
   type Decides,
-  foldOf,
-  foldReader,
   isRecordable,
   type Recordable,
   type RecordingReplayOptions,
   recordedName,
 } from "./subject.js";
+import { Window } from "./window.js";
 
 export interface StreamOptions extends FrameOptions, RecordingReplayOptions {
   /** How many changed records to keep, from the start: 10 by default. */
@@ -48,93 +46,17 @@ export interface Streamed<R = AnyRecord, O extends string = string> {
   skipped: Skipped[];
 }
 
-/** The fold of either family, as the stream drives it. */
-interface Folding {
-  fold(reader: wasm.JournalReader, reread: Reread): void;
-  readonly rows: { indexes(): Uint32Array; steps(): Uint32Array };
-  outcome(number: number): string;
-  rewind(): void;
-  summary(): ReplaySummary;
-  free(): void;
-}
-
-function hunchoFolding(huncho: AnyHuncho): Folding {
-  const run = new Run(deciderOf(huncho, "replayJournal"));
-  const rows = new wasm.ReplayFold();
-  return {
-    rows,
-    fold: (reader) => run.foldReader({ reader }, (feed) => rows.push(feed)),
-    outcome: (number) => run.outcomes()[number] as string,
-    rewind() {
-      run.feed.rewind();
-      rows.forgetRows();
-    },
-    summary: () => rows.summary(run.feed),
-    free() {
-      run.free();
-      rows.free();
-    },
-  };
-}
-
-function recordingFolding(policy: Recordable, options: RecordingReplayOptions): Folding {
-  const rows = foldOf(policy, options);
-  return {
-    rows,
-    fold: (reader, reread) => foldReader(rows, reader, reread),
-    outcome: (number) => rows.outcome(number),
-    rewind: () => rows.rewind(),
-    summary: () => rows.summary(),
-    free: () => rows.free(),
-  };
-}
-
-const NEWLINE = 10;
-
-/** The piece at hand, and before it the start of the line that runs into it. */
-class Window {
-  #carried: Uint8Array[] = [];
-  #piece: Uint8Array = new Uint8Array(0);
-  #pieceOffset = 0;
-
-  readonly reread: Reread = ({ offset, length }) => {
-    const start = offset - this.#pieceOffset;
-    if (start >= 0) return this.#piece.subarray(start, start + length);
-    const joined = Buffer.concat([...this.#carried, this.#piece.subarray(0, Math.max(start + length, 0))]);
-    return joined.subarray(joined.length - Math.max(length, -start)).subarray(0, length);
-  };
-
-  show(piece: Uint8Array): void {
-    this.#piece = piece;
-  }
-
-  /** The piece is about to be overwritten. */
-  pass(): void {
-    const lineStart = this.#piece.lastIndexOf(NEWLINE) + 1;
-    if (lineStart > 0) this.#carried = [];
-    this.#carried.push(new Uint8Array(this.#piece.subarray(lineStart)));
-    this.#pieceOffset += this.#piece.length;
-    this.#piece = new Uint8Array(0);
-  }
-}
-
 const recordAt = (span: RecordSpan, reread: Reread): AnyRecord => JSON.parse(new TextDecoder().decode(reread(span)));
 
-/** A record of `name` among those at hand, and one that has its run's state and options if there is one. */
+/** The first record of `name` among those at hand. */
 function sampleOf(name: string, reader: wasm.JournalReader, reread: Reread): Recording | undefined {
   const { length, hunchos } = reader.contents();
-  if (!hunchos.some(([found]) => found === name)) return undefined;
-  const records = Array.from({ length }, (_, index) => recordAt(reader.span(index) as RecordSpan, reread) as Recording);
-  const own = records.filter(({ huncho }) => huncho === name);
-  return own.find(({ start }) => start) ?? own[0];
-}
-
-/** @internal */
-export function noRecordsError(name: string, hunchos: Readonly<Record<string, number>>, where: string): ConfigError {
-  const held = Object.entries(hunchos).map(([held, count]) => JSON.stringify(held) + (count ? ` (${count})` : ""));
-  const listed = held.length > 20 ? [...held.slice(0, 20), "…"] : held;
-  const holds = held.length === 0 ? "it holds no records at all" : `it holds those of ${listed.join(", ")}`;
-  return new ConfigError(`${where} has no record of ${JSON.stringify(name)}; ${holds}`);
+  const isThere = hunchos.some(([found]) => found === name);
+  for (let index = 0; isThere && index < length; index++) {
+    const record = recordAt(reader.span(index) as RecordSpan, reread) as Recording;
+    if (record.huncho === name) return record;
+  }
+  return undefined;
 }
 
 /**
@@ -163,14 +85,14 @@ export async function replayJournal(
 ): Promise<ReplaySummary & Streamed> {
   const { changes: most = 10, onProgress } = options;
   if (!(most >= 0)) throw new ConfigError(`replayJournal: changes is ${String(most)}; give a count, 0 or more`);
-  const subject = isRecordable(policy) ? policy : asHuncho(policy);
+  const subject = isRecordable(policy) ? policy : asHuncho(policy, "replayJournal");
   const reader = newReader(options);
   let folding: Folding | undefined;
   try {
     folding = isRecordable(subject) ? recordingFolding(subject, options) : hunchoFolding(subject);
     const name = isRecordable(subject) ? recordedName(subject, options) : subject.name;
     const changes: Change[] = [];
-    let [{ adapt }, bytesRead] = [options, 0];
+    let { adapt } = options;
 
     const drain = (file: string, reread: Reread): void => {
       const sample = adapt && sampleOf(name, reader, reread);
@@ -196,29 +118,26 @@ export async function replayJournal(
     };
 
     const list = [sources].flat();
-    for (const source of list) {
-      const [file, window] = [nameOfSource(source), new Window()];
+    await readSources(list, onProgress, (file) => {
+      const window = new Window();
       reader.start(file);
-      const take = (piece: Uint8Array): void => {
-        pushBytes(reader, piece);
-        window.show(piece);
-        drain(file, window.reread);
-        window.pass();
+      return {
+        take(piece) {
+          pushBytes(reader, piece);
+          window.show(piece);
+          drain(file, window.reread);
+          window.pass();
+        },
+        end() {
+          reader.end();
+          drain(file, window.reread);
+        },
       };
-      await readSource(source, take, (bytes) => {
-        bytesRead += bytes;
-        onProgress?.(bytesRead);
-      });
-      reader.end();
-      drain(file, window.reread);
-    }
+    });
 
     const { hunchos: counts, skipped } = reader.contents();
     const hunchos = Object.fromEntries([...reader.hunchosElsewhere().map((other) => [other, 0]), ...counts]);
-    if (!Object.hasOwn(hunchos, name)) {
-      const journal = list.length === 1 ? nameOfSource(list[0] as JournalSource) : "the journal";
-      throw noRecordsError(name, hunchos, journal);
-    }
+    if (!Object.hasOwn(hunchos, name)) throw noRecordsError(name, hunchos, list);
     return { ...(folding as Folding).summary(), changes, hunchos, skipped };
   } finally {
     folding?.free();

@@ -1,7 +1,6 @@
-// Takes a policy of any kind to the fold that replays it.
+// What replay takes as a policy, and the name that its records carry.
 import { ConfigError } from "../errors.js";
 import { type AnyHuncho, Huncho, huncho } from "../huncho/huncho.js";
-import type { Reread } from "../journal/frame.js";
 import type { Model, Questions, State } from "../model/types.js";
 import { Policy } from "../policy/policy.js";
 import { MetricPolicy } from "../rules/loaded.js";
@@ -10,8 +9,7 @@ import type { Rules } from "../rules/rules.js";
 import type { Supervisor } from "../rules/supervisor.js";
 import { DmnModel } from "../tables/dmn.js";
 import { Table } from "../tables/table.js";
-import { wasm } from "../wasm/index.js";
-import { byteSlots } from "../wasm/slots.js";
+import { described } from "../values.js";
 
 /** What a `recorder` can record the calls of. */
 export type Recordable = Table<never, unknown> | DmnModel | Rules | Protocol | Supervisor;
@@ -39,8 +37,15 @@ export function withoutModel(policy: Policy<never>): Huncho<State, Questions, st
   return new Huncho({ ...huncho(policy.name, { model: NO_MODEL }).decider.blueprint, policy });
 }
 
-export function asHuncho(policy: Decides): AnyHuncho {
-  return policy instanceof Policy ? withoutModel(policy) : (policy as AnyHuncho);
+/** The members under which a recorder, a run and what `loadAny` gives have what replay takes. */
+const WRAPPED = ["table", "model", "policy", "run"];
+
+export function asHuncho(policy: Decides, caller: string): AnyHuncho {
+  if (policy instanceof Policy) return withoutModel(policy);
+  if ((policy as AnyHuncho | undefined)?.decider) return policy as AnyHuncho;
+  const member = WRAPPED.find((name) => name in Object(policy))?.replace("run", "run.policy");
+  const fix = member ? `pass its .${member}` : "pass a huncho, or a policy, table, DMN model, rules, net or supervisor";
+  throw new ConfigError(`${caller}: got ${described(policy)} in place of a policy; ${fix}`);
 }
 
 /** The position of the decision that is meant. */
@@ -53,6 +58,8 @@ export function decisionIn(model: DmnModel, decision: string | undefined): numbe
 
 /** The name that the policy's records carry. */
 export function recordedName(policy: Recordable, { name, decision }: RecordingReplayOptions): string {
+  if (decision !== undefined && !(policy instanceof DmnModel))
+    throw new ConfigError("replay: only a DMN model takes a decision; leave it out");
   if (name !== undefined) return String(name);
   if (policy instanceof Table) return policy.id;
   if (policy instanceof DmnModel) return policy.decisions[decisionIn(policy, decision)] as string;
@@ -60,24 +67,4 @@ export function recordedName(policy: Recordable, { name, decision }: RecordingRe
   throw new ConfigError(
     'replay: the policy has no name; add a top-level "name:" to its file, or give the name that it was recorded under',
   );
-}
-
-export function foldOf(policy: Recordable, options: RecordingReplayOptions): wasm.RecordingFold {
-  const [name, { RecordingFold }] = [recordedName(policy, options), wasm];
-  if (policy instanceof Table) return RecordingFold.ofTable(name, policy.core);
-  if (policy instanceof DmnModel)
-    return RecordingFold.ofDecision(name, policy.core, decisionIn(policy, options.decision));
-  const { machine } = policy.host;
-  if (policy.kind === "rules") return RecordingFold.ofRules(name, machine as wasm.RulesMachine);
-  if (policy.kind === "protocol") return RecordingFold.ofProtocol(name, machine as wasm.ProtocolMachine);
-  return RecordingFold.ofSupervisor(name, machine as wasm.SupervisorMachine);
-}
-
-/** @internal Replays what `reader` has. It knows only where the records are, so they are read again. */
-export function foldReader(fold: wasm.RecordingFold, reader: wasm.JournalReader, reread: Reread): void {
-  for (let span = fold.nextPiece(reader); span; span = fold.nextPiece(reader)) {
-    const bytes = reread(span);
-    byteSlots(bytes.length).set(bytes);
-    fold.pushPiece(reader, bytes.length);
-  }
 }

@@ -3,30 +3,39 @@ import type { DmnModel } from "../tables/dmn.js";
 import { member, own } from "../tables/facts.js";
 import type { Table } from "../tables/table.js";
 import type { Verdict } from "../tables/verdict.js";
-import { isObject, setOwn } from "../values.js";
-import { checkedKey, type RecorderOptions, store } from "./log.js";
-import { encoded, keyOfPath, pathOfKey } from "./values.js";
+import { described, isObject, setOwn } from "../values.js";
+import { checkedKey, fault, Log, type RecorderOptions } from "./log.js";
+import { encoded, encodedOpaquely, keyOfPath, pathOfKey } from "./values.js";
 
 export interface RecordOptions {
   /** What the call is about. Flaps are counted, and shards cut, by key. `"default"` if left out. */
   readonly key?: string | undefined;
 }
 
+function keyIn(options: RecordOptions = {}): string {
+  if (!isObject(options)) throw fault(`the options are ${described(options)}; give the key as { key }`);
+  return checkedKey(options.key === undefined ? "default" : options.key);
+}
+
 type Keeper = (context: unknown) => Pick<Recording, "facts" | "complete">;
 
 /** Copies the facts at `paths`, as the table or the DMN decision sees them. */
 function keeperOf(paths: readonly (readonly string[])[], keep: RecorderOptions["keep"], isDmn: boolean): Keeper {
-  const listed = (paths: readonly (readonly string[])[]) => paths.map((path) => ({ path, key: keyOfPath(path) }));
-  const fixed = listed([...paths, ...(keep === "all" ? [] : (keep ?? []).map(pathOfKey))]);
+  const asked = keep === "all" ? [] : (keep ?? []).map(pathOfKey);
+  const isAsked = (path: readonly string[]): boolean =>
+    keep === "all" || asked.some((start) => start.every((step, depth) => step === path[depth]));
+  const listed = (paths: readonly (readonly string[])[]) =>
+    paths.map((path) => ({ path, key: keyOfPath(path), isWhole: isDmn || isAsked(path) }));
+  const fixed = listed([...paths, ...asked]);
   const step = isDmn ? member : own;
   return (context) => {
-    const everything = keep === "all" && isObject(context) ? listed(Object.keys(context).map((key) => [key])) : [];
+    const everything = keep === "all" && isObject(context) && listed(Object.keys(context).map((key) => [key]));
     const facts: Record<string, unknown> = {};
-    for (const { path, key } of [...everything, ...fixed]) {
+    for (const { path, key, isWhole } of everything ? [...everything, ...fixed] : fixed) {
       let value = own(context, path[0] as string);
       for (let depth = 1; depth < path.length && value !== undefined; depth++)
         value = step(value, path[depth] as string);
-      setOwn(facts, key, encoded(value, isDmn));
+      setOwn(facts, key, isWhole ? encoded(value, isDmn) : encodedOpaquely(value));
     }
     return keep === "all" ? { facts, complete: true } : { facts };
   };
@@ -35,22 +44,24 @@ function keeperOf(paths: readonly (readonly string[])[], keep: RecorderOptions["
 /** A table whose verdicts are recorded. */
 export class TableRecorder<Facts = object, Outputs = Record<string, unknown>> {
   readonly table: Table<Facts, Outputs>;
-  readonly #options: RecorderOptions;
+  readonly #log: Log;
   readonly #keeper: Keeper;
+  /** The JSON of each rule's verdict, with the default's first. */
+  readonly #verdicts: string[] = [];
 
   /** @internal */
-  constructor(table: Table<Facts, Outputs>, options: RecorderOptions) {
+  constructor(table: Table<Facts, Outputs>, { journal, name = table.id, keep }: RecorderOptions) {
     this.table = table;
-    this.#options = options;
-    this.#keeper = keeperOf(table.core.definition().facts, options.keep, false);
+    this.#log = new Log(journal, name, "table");
+    this.#keeper = keeperOf(table.facts, keep, false);
   }
 
   /** The table's verdict, once it is in the journal. A call that fails is not recorded. */
-  async evaluate(facts: Facts, { key = "default" }: RecordOptions = {}): Promise<Verdict<Outputs>> {
+  async evaluate(facts: Facts, options?: RecordOptions): Promise<Verdict<Outputs>> {
     const verdict = this.table.evaluate(facts);
-    const { journal, name = verdict.tableId } = this.#options;
-    const head = { huncho: name, kind: "table", key: checkedKey(key) } as const;
-    await store(journal, head, this.#keeper(facts), JSON.stringify(verdict));
+    const rule = verdict.matchedRuleIndex ?? 0;
+    this.#verdicts[rule] ??= JSON.stringify(verdict);
+    await this.#log.write(keyIn(options), this.#keeper(facts), this.#verdicts[rule]);
     return verdict;
   }
 }
@@ -59,7 +70,8 @@ export class TableRecorder<Facts = object, Outputs = Record<string, unknown>> {
 export class DmnRecorder {
   readonly model: DmnModel;
   readonly #options: RecorderOptions;
-  readonly #keepers = new Map<string, Keeper>();
+  /** By the name of the decision. */
+  readonly #decisions = new Map<string, { log: Log; keeper: Keeper }>();
 
   /** @internal */
   constructor(model: DmnModel, options: RecorderOptions) {
@@ -68,18 +80,23 @@ export class DmnRecorder {
   }
 
   /** The decision's result, once it is in the journal. A call that fails is not recorded. */
-  async evaluate<Result = unknown>(
-    decision: string,
-    facts: object,
-    { key = "default" }: RecordOptions = {},
-  ): Promise<Result> {
-    const { model } = this;
-    const result = model.evaluate<Result>(decision, facts);
-    const keeper = this.#keepers.get(decision) ?? keeperOf(model.facts(decision), this.#options.keep, true);
-    this.#keepers.set(decision, keeper);
-    const { journal, name = model.decisions[model.core.find(decision)] as string } = this.#options;
-    const head = { huncho: name, kind: "dmn", key: checkedKey(key) } as const;
-    await store(journal, head, keeper(facts), JSON.stringify(encoded(result)));
+  async evaluate<Result = unknown>(decision: string, facts: object, options?: RecordOptions): Promise<Result> {
+    const result = this.model.evaluate<Result>(decision, facts);
+    const { log, keeper } = this.#recordingOf(this.model.decisions[this.model.core.find(decision)] as string);
+    await log.write(keyIn(options), keeper(facts), JSON.stringify(encoded(result)));
     return result;
+  }
+
+  #recordingOf(decision: string): { log: Log; keeper: Keeper } {
+    const known = this.#decisions.get(decision);
+    if (known) return known;
+    const [{ journal, name, keep }, [other]] = [this.#options, this.#decisions.keys()];
+    // Replay would take the records of both for those of one.
+    if (name !== undefined && other !== undefined)
+      throw fault(`the name "${name}" marks the records of "${other}"; give "${decision}" a recorder of its own`);
+    const log = new Log(journal, name ?? decision, "dmn");
+    const recording = { log, keeper: keeperOf(this.model.facts(decision), keep, true) };
+    this.#decisions.set(decision, recording);
+    return recording;
   }
 }

@@ -7,7 +7,10 @@ const MISSING = { $missing: true };
 
 const isDate = (value: object): value is Date => Object.prototype.toString.call(value) === "[object Date]";
 
-const looksTagged = (keys: readonly string[]): boolean => keys.length === 1 && keys[0]?.startsWith("$") === true;
+function tagOf(object: object): string | undefined {
+  const keys = Object.keys(object);
+  return keys.length === 1 && keys[0]?.startsWith("$") ? keys[0] : undefined;
+}
 
 function encodedDate(date: Date): unknown {
   const year = date.getUTCFullYear();
@@ -29,14 +32,23 @@ export function encoded(value: unknown, viaToJson = false, depth = 0): unknown {
   const copy: Record<string, unknown> = {};
   for (const [key, member] of Object.entries(value))
     if (member !== undefined && typeof member !== "function") setOwn(copy, key, encoded(member, viaToJson, depth + 1));
-  return looksTagged(Object.keys(copy)) ? { $object: copy } : copy;
+  return tagOf(copy) ? { $object: copy } : copy;
 }
+
+/** As `encoded`, for a table. That cannot look inside a list or an object, so what is inside is not its to keep. */
+export function encodedOpaquely(value: unknown): unknown {
+  const isData = typeof value === "function" || (typeof value === "object" && value !== null && !isDate(value));
+  return isData ? { $opaque: Array.isArray(value) ? "list" : "object" } : encoded(value);
+}
+
+export const isOpaque = (json: unknown): boolean => isObject(json) && tagOf(json) === "$opaque";
 
 /** The reverse of `encoded`. */
 export function decoded(json: unknown): unknown {
   if (Array.isArray(json)) return json.map(decoded);
   if (!isObject(json)) return json;
-  const tag = looksTagged(Object.keys(json)) ? Object.keys(json)[0] : undefined;
+  const tag = tagOf(json);
+  if (tag === "$opaque") return json.$opaque === "list" ? [] : {};
   if (tag === "$missing") return undefined;
   if (tag === "$date") return new Date((json.$date as string | number | null) ?? Number.NaN);
   if (tag === "$number") return /^-?\d+$/.test(String(json.$number)) ? BigInt(`${json.$number}`) : Number(json.$number);

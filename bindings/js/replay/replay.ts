@@ -3,7 +3,6 @@ import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame, itemAt } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import { VIAS } from "../policy/policy.js";
-import { plainCopy } from "../values.js";
 import { freeing, wasm } from "../wasm/index.js";
 import { checkRecords, deciderOf, type Records, Run } from "./run.js";
 
@@ -149,9 +148,4 @@ export function replay(records: Records, huncho: AnyHuncho): Replay | FrameRepla
         : { results: listResults(records, ...rows), ...summary };
     }),
   );
-}
-
-/** Adds up the replays of a journal's shards, which gives exactly the counts of the whole. */
-export function mergeReplays(parts: readonly ReplaySummary[]): ReplaySummary {
-  return wasm.mergeReplays(Array.from(parts, (part) => plainCopy({ ...part, results: undefined }, 3)));
 }

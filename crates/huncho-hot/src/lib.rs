@@ -10,6 +10,7 @@ use huncho_core::hash;
 use huncho_core::journal::{Frame, Reader};
 use huncho_core::labels::{LabelReader, Labels, ParseTime, Truths};
 use huncho_core::policy::Signal;
+use huncho_core::recording::Replayer;
 use huncho_core::replay::{Batch, Cursor, Entry, Fold, Outcomes, Undecidable};
 use huncho_core::rules::{ProtocolRun, ProtocolStep, Regime, RulesRun, SupervisorRun, SupervisorStep};
 use huncho_core::selector::{Selector, TextClauses};
@@ -40,6 +41,8 @@ forward! {
     settle_batch = Batch::settle: (batch: &mut Batch, layout: &Layout) -> Option<Entry>;
     read_text_clauses = TextClauses::read: (clauses: &TextClauses, batch: &mut Batch);
     replay_batch = Fold::push: (fold: &mut Fold, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable>;
+    replay_recording = Replayer::push: (replayer: &mut Replayer, index: u32, record: &str) -> Result<()>;
+    replay_recordings = Replayer::push_piece: (replayer: &mut Replayer, frame: &Frame, bytes: &[u8]) -> Result<()>;
 
     read_labels = LabelReader::push: (reader: &mut LabelReader, bytes: &[u8]) -> Result<()>;
     add_labels = Labels::add_texts: (labels: &mut Labels, texts: Texts<'_>, parse_time: ParseTime) -> Result<()>;

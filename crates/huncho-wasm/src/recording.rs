@@ -1,7 +1,7 @@
 //! Replay of tables, rules, nets and supervisors.
 
 use huncho_core::journal::RecordSpan;
-use huncho_core::recording::{self, RecordingKind, RecordingSummary, Replayer, Subject};
+use huncho_core::recording::{self, RecordingFindings, RecordingKind, RecordingSummary, Replayer, Subject};
 use huncho_core::{Error, FileKind};
 use js_sys::Uint32Array;
 use tsify::Ts;
@@ -52,7 +52,9 @@ impl RecordingFold {
 
     /// Replays the record of a list, whose JSON is in the byte slots.
     pub fn push(&mut self, index: u32, length: usize) -> Fallible<()> {
-        let pushed = with_bytes(length, |bytes| self.0.push(index, str::from_utf8(bytes).unwrap_or_default()));
+        let pushed = with_bytes(length, |bytes| {
+            huncho_hot::replay_recording(&mut self.0, index, str::from_utf8(bytes).unwrap_or_default())
+        });
         Ok(pushed.map_err(|error| error.within(format_args!("records[{index}]")))?)
     }
 
@@ -65,7 +67,7 @@ impl RecordingFold {
     /// Replays those, from the byte slots.
     #[wasm_bindgen(js_name = pushPiece)]
     pub fn push_piece(&mut self, journal: &JournalReader, length: usize) -> Fallible<()> {
-        Ok(with_bytes(length, |bytes| self.0.push_piece(journal.frame(), bytes))?)
+        Ok(with_bytes(length, |bytes| huncho_hot::replay_recordings(&mut self.0, journal.frame(), bytes))?)
     }
 
     /// Drops the rows so far, after the reader has forgotten its records.
@@ -76,6 +78,12 @@ impl RecordingFold {
     /// The counts so far.
     pub fn summary(&self) -> Fallible<Ts<RecordingSummary>> {
         Ok(to_js_as_json(&self.0.summary())?)
+    }
+
+    /// The JSON of the state from which the latest step was taken.
+    #[wasm_bindgen(js_name = stateBefore)]
+    pub fn state_before(&mut self) -> Option<String> {
+        self.0.state_before()
     }
 
     /// The place of each record replayed.
@@ -97,6 +105,14 @@ impl RecordingFold {
     pub fn outcome(&self, number: u32) -> String {
         self.0.outcome(number)
     }
+}
+
+/// The findings of two shards as one.
+#[wasm_bindgen(js_name = mergeFindings)]
+pub fn merge_findings(first: Ts<RecordingFindings>, second: Ts<RecordingFindings>) -> Fallible<Ts<RecordingFindings>> {
+    let mut whole = from_js(&first, "mergeReplays")?;
+    whole.merge(from_js(&second, "mergeReplays")?);
+    Ok(to_js_as_json(&whole)?)
 }
 
 /// The outcome of a record, from the JSON of its result.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use serde_json::Value as Json;
 
-use super::record::Fields;
+use super::fields::{Fields, Given, bad_record};
 use crate::Result;
 use crate::json::Token;
 use crate::table::{FactPath, Facts, Number, Temporal, Unit, Unreadable, Value};
@@ -30,14 +30,18 @@ impl Wanted {
     }
 
     /// None if the record does not say. `lenient` is DMN's way with members that are not there.
-    fn find<'a>(&self, facts: &mut Fields<'a>, lenient: bool) -> Option<Fact<'a>> {
+    fn find<'a>(&self, facts: &mut Given<'a>, lenient: bool) -> Option<Fact<'a>> {
         let (up, source) = self.keys.iter().enumerate().find_map(|(up, key)| Some((up, facts.get(key)?)))?;
         let below = self.path.get(self.path.len() - up..).unwrap_or_default();
         let token = Token::from(source);
         Some(match source.as_bytes() {
             [b'0'..=b'9' | b'-', ..] if up == 0 => number(token.number()),
             [b'"', ..] if up == 0 && !source.contains('\\') => Ok(Value::Text(source.trim_matches('"').into())),
-            _ => serde_json::from_str(source).map_or(Err(Unreadable::Malformed), |json| at(&json, below, lenient)),
+            _ => match serde_json::from_str(source) {
+                Ok(json) if matches!(tagged(&json), Some(("$opaque", _))) && (up > 0 || lenient) => return None,
+                Ok(json) => at(&json, below, lenient),
+                Err(_) => Err(Unreadable::Malformed),
+            },
         })
     }
 }
@@ -76,6 +80,7 @@ fn at(json: &Json, path: &[String], lenient: bool) -> Fact<'static> {
 fn decoded(json: &Json, deep: bool) -> Fact<'static> {
     match (tagged(json), json) {
         (Some(("$missing", _)), _) => Err(Unreadable::Missing),
+        (Some(("$opaque", shape)), _) if shape == "list" => Ok(Value::List([].into())),
         (Some(("$number", digits)), _) => {
             digits.as_str().and_then(Number::parse).map(Value::Number).ok_or(Unreadable::NotFinite)
         }
@@ -106,8 +111,8 @@ pub(super) struct RecordedFacts<'a> {
 
 impl<'a> RecordedFacts<'a> {
     pub fn read(record: &mut Fields<'a>, wanted: &[Wanted], lenient: bool) -> Result<Self> {
-        let mut facts = record.object("facts")?;
-        let otherwise = record.flag("complete").then_some(Unreadable::Missing);
+        let mut facts = record.facts.take().ok_or_else(|| bad_record("facts", "an object"))?;
+        let otherwise = record.complete.then_some(Unreadable::Missing);
         let facts = wanted.iter().map(|wanted| wanted.find(&mut facts, lenient).or(otherwise.map(Err)));
         Ok(Self { facts: facts.collect(), lacked: Cell::new(None) })
     }

@@ -1,7 +1,6 @@
 //! Replays from a frame, which knows where each record is and leaves the reading to its host.
 
 use super::Replayer;
-use super::record::Fields;
 use crate::Result;
 use crate::journal::{BLOCK_ROWS, Frame, RecordSpan};
 
@@ -29,20 +28,32 @@ impl Replayer {
     ///
     /// # Errors
     /// A record is malformed, or is no longer the one that the frame read.
+    #[inline]
     pub fn push_piece(&mut self, frame: &Frame, bytes: &[u8]) -> Result<()> {
         let Some(piece) = self.next_piece(frame) else { return Ok(()) };
-        let is_inside =
-            |span: &RecordSpan| span.source == piece.source && span.offset - piece.offset < u64::from(piece.length);
-        for (index, span) in self.upcoming(frame).take_while(|(_, span)| is_inside(span)) {
-            let start = (span.offset - piece.offset) as usize;
-            let text = bytes.get(start..start + span.length as usize).unwrap_or_default();
-            frame.confirm(index, text)?;
-            Fields::of(simdutf8::basic::from_utf8(text).unwrap_or_default().trim_ascii(), "the record")
-                .and_then(|mut record| self.push_fields(index as u32, &mut record))
-                .map_err(|error| frame.locate(index, error))?;
-            self.next = index + 1;
+        while let Some((index, json)) = self.next_record(frame, piece, bytes)? {
+            self.push_checked(index as u32, json).map_err(|error| frame.locate(index, error))?;
         }
         Ok(())
+    }
+
+    /// The policy's next record and its place in the frame, if it is in `piece`.
+    fn next_record<'b>(
+        &mut self,
+        frame: &Frame,
+        piece: RecordSpan,
+        bytes: &'b [u8],
+    ) -> Result<Option<(usize, &'b str)>> {
+        let is_inside =
+            |span: &RecordSpan| span.source == piece.source && span.offset - piece.offset < u64::from(piece.length);
+        let Some((index, span)) = self.upcoming(frame).next().filter(|(_, span)| is_inside(span)) else {
+            return Ok(None);
+        };
+        let start = (span.offset - piece.offset) as usize;
+        let text = bytes.get(start..start + span.length as usize).unwrap_or_default();
+        frame.confirm(index, text)?;
+        self.next = index + 1;
+        Ok(Some((index, simdutf8::basic::from_utf8(text).unwrap_or_default())))
     }
 
     /// Drops the rows so far and starts at the frame's first record, after its reader has forgotten those before.

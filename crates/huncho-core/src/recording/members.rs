@@ -12,12 +12,13 @@ pub(super) type Member<'a> = (Cow<'a, [u8]>, &'a str);
 
 /// The text of the string that `source` starts with, and its length there.
 #[inline]
-pub(super) fn text(source: &str) -> Option<(Cow<'_, [u8]>, usize)> {
+fn text(source: &str) -> Option<(Cow<'_, [u8]>, usize)> {
     let (end, plain) = source.starts_with('"').then(|| text_end(source.as_bytes(), 0))??;
     Some((if plain { source.as_bytes().get(1..end - 1)?.into() } else { Token::from(source.get(..end)?).text()? }, end))
 }
 
 /// The members of the object that `json` starts with, in the order written.
+#[inline]
 pub(super) fn split(json: &str) -> Option<Vec<Member<'_>>> {
     let bytes = json.as_bytes();
     let skip_blanks =
@@ -71,17 +72,28 @@ fn text_end(bytes: &[u8], start: usize) -> Option<(usize, bool)> {
 }
 
 /// Just past the object or array that opens at `start`.
+#[inline]
 fn nested_end(bytes: &[u8], start: usize) -> Option<usize> {
-    let (mut at, mut depth) = (start, 0_usize);
+    let (mut at, mut depth, mut in_text, mut escaped) = (start, 0_usize, false, start.wrapping_sub(1));
     loop {
-        match bytes.get(at)? {
-            b'"' => at = text_end(bytes, at)?.0 - 1,
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' if depth <= 1 => return Some(at + 1),
-            b'}' | b']' => depth -= 1,
-            _ => {}
+        let chunk = lanes(bytes, at)?;
+        // A square bracket is one bit away from its curly one.
+        let curled = chunk | u8x16::splat(0x20);
+        let mut stops = bits_of(chunk, b'"') | bits_of(chunk, b'\\') | bits_of(curled, b'{') | bits_of(curled, b'}');
+        while stops != 0 {
+            let stop = at + stops.trailing_zeros() as usize;
+            stops &= stops - 1;
+            match bytes.get(stop)? {
+                _ if stop == escaped => {}
+                b'"' => in_text = !in_text,
+                b'\\' => escaped = stop + 1,
+                _ if in_text => {}
+                b'{' | b'[' => depth += 1,
+                _ if depth <= 1 => return Some(stop + 1),
+                _ => depth -= 1,
+            }
         }
-        at += 1;
+        at += 16;
     }
 }
 

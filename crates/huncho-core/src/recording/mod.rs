@@ -22,6 +22,7 @@
 //! ```
 
 mod facts;
+mod fields;
 mod frames;
 mod members;
 mod outcome;
@@ -36,7 +37,7 @@ use std::sync::Arc;
 pub use outcome::{FAILED, outcome_of};
 pub use record::{Recording, RecordingKind};
 pub use replayer::Replayer;
-pub use summary::{Obstacle, RecordingSummary};
+pub use summary::{Obstacle, RecordingFindings, RecordingSummary};
 
 use crate::rules::{ProtocolRun, RulesRun, SupervisorRun};
 use crate::table::Table;

@@ -1,13 +1,9 @@
-//! A record, as it is written and as replay reads it.
-
-use std::borrow::Cow;
+//! A record, as it is written.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::members::{self, Member};
 use crate::rules::Regime;
-use crate::{Error, ErrorKind, Result};
 
 /// What made a record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +39,7 @@ impl RecordingKind {
 ///
 /// What JSON lacks is tagged: `{"$date": "2031-04-02T09:30:00.000Z"}`, `{"$number": "NaN"}` (or `Infinity`,
 /// `-Infinity` or digits), `{"$missing": true}`, and `{"$object": …}` around data that looks like a tag.
+/// `{"$opaque": "object"}` (or `"list"`) is a fact that a table could not look inside, and whose contents were not kept.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -92,7 +89,7 @@ pub struct Recording {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "tsify", tsify(type = "RulesState | ProtocolState | SupervisorState"))]
     pub start: Option<Value>,
-    /// The options that a supervisor was loaded with, if any.
+    /// The options that a supervisor was loaded with, if it had any.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "tsify", tsify(type = "SupervisorTuning"))]
     pub options: Option<Value>,
@@ -102,43 +99,4 @@ pub struct Recording {
     /// A hash of the state after it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<String>,
-}
-
-/// The members of an object, each as its source text.
-pub(super) struct Fields<'a> {
-    members: Vec<Member<'a>>,
-    next: usize,
-}
-
-pub(super) fn bad_record(name: &str, wanted: &str) -> Error {
-    Error::new(ErrorKind::Syntax, "bad-record", format!("bad record: {name:?} is not {wanted}"))
-        .help("repair or remove this one")
-}
-
-impl<'a> Fields<'a> {
-    /// `json` has been checked.
-    pub fn of(json: &'a str, name: &str) -> Result<Self> {
-        Ok(Self { members: members::split(json).ok_or_else(|| bad_record(name, "an object"))?, next: 0 })
-    }
-
-    /// Searches on from the last one found, as members are mostly asked for in the order written.
-    pub fn get(&mut self, name: &str) -> Option<&'a str> {
-        let all = &self.members;
-        let mut places = (self.next..all.len()).chain(0..self.next);
-        let at = places.find(|&at| all.get(at).is_some_and(|(key, _)| **key == *name.as_bytes()))?;
-        self.next = at + 1;
-        all.get(at).map(|&(_, value)| value)
-    }
-
-    pub fn text(&mut self, name: &str) -> Result<Cow<'a, [u8]>> {
-        self.get(name).and_then(members::text).map(|(text, _)| text).ok_or_else(|| bad_record(name, "a string"))
-    }
-
-    pub fn object(&mut self, name: &str) -> Result<Self> {
-        Self::of(self.get(name).unwrap_or_default(), name)
-    }
-
-    pub fn flag(&mut self, name: &str) -> bool {
-        self.get(name) == Some("true")
-    }
 }

@@ -1,14 +1,14 @@
 use std::fmt::Debug;
 
 use foldhash::HashMap;
-use serde::de::IgnoredAny;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::record::{Fields, bad_record};
+use super::fields::{Fields, bad_record, text_of};
 use super::runs::Runs;
-use super::summary::{Checklist, Obstacles};
+use super::summary::Checklist;
 use super::tables::Tables;
-use super::{FAILED, RecordingKind, RecordingSummary, Subject, outcome_of};
+use super::{FAILED, RecordingFindings, RecordingKind, RecordingSummary, Subject, outcome_of};
 use crate::diagnostic::excerpt;
 use crate::policy::Via;
 use crate::replay::{Flaps, ReplaySummary};
@@ -26,6 +26,10 @@ pub(super) enum Replayed {
 pub(super) trait Engine: Debug {
     /// `key` is numbered from 0 without gaps.
     fn replay(&mut self, record: &mut Fields, key: usize, notes: &mut Notes) -> Result<Replayed>;
+
+    fn state_before(&mut self) -> Option<String> {
+        None
+    }
 }
 
 /// What an engine writes down as it goes.
@@ -66,12 +70,15 @@ pub struct Replayer {
     latest: Vec<Option<[u32; 2]>>,
     transitions: indexmap::IndexMap<[u32; 2], u64, foldhash::fast::RandomState>,
     flaps: Flaps,
-    lacking: Obstacles,
-    failures: Obstacles,
+    findings: RecordingFindings,
     /// The place of each record replayed so far. A stream clears these as it goes.
     pub indexes: Vec<u32>,
     /// The [`Step`](crate::replay::Step) of each, whose outcome is a number for [`outcome`](Self::outcome).
     pub steps: Vec<u32>,
+}
+
+fn check_json(record: &str) -> Result<()> {
+    serde_json::from_str::<&RawValue>(record).map(drop).map_err(|_| bad_record("the record", "JSON"))
 }
 
 impl Replayer {
@@ -95,8 +102,7 @@ impl Replayer {
             latest: Vec::new(),
             transitions: Default::default(),
             flaps: Flaps::default(),
-            lacking: Obstacles::default(),
-            failures: Obstacles::default(),
+            findings: RecordingFindings::default(),
             indexes: Vec::new(),
             steps: Vec::new(),
         }
@@ -106,19 +112,25 @@ impl Replayer {
     ///
     /// # Errors
     /// The record is malformed.
+    #[inline]
     pub fn push(&mut self, index: u32, record: &str) -> Result<()> {
-        serde_json::from_str::<IgnoredAny>(record).map_err(|_| bad_record("the record", "JSON"))?;
-        self.push_fields(index, &mut Fields::of(record.trim_ascii(), "the record")?)
+        check_json(record)?;
+        self.push_checked(index, record)
     }
 
-    pub(super) fn push_fields(&mut self, index: u32, record: &mut Fields) -> Result<()> {
-        if *record.text("huncho")? != *self.name.as_bytes() {
+    #[inline]
+    pub(super) fn push_checked(&mut self, index: u32, json: &str) -> Result<()> {
+        let Some(mut record) = Fields::of(json.trim_ascii()) else { return Err(bad_record("the record", "an object")) };
+        self.push_fields(index, &mut record)
+    }
+
+    fn push_fields(&mut self, index: u32, record: &mut Fields) -> Result<()> {
+        if *text_of(record.huncho, "huncho")? != *self.name.as_bytes() {
             return Ok(());
         }
-        let kind = record.text("kind").unwrap_or(b"huncho".into());
-        let key = record.text("key")?;
-        let key = self.keys.intern(&key) as usize;
-        let recorded = self.notes.outcomes.intern(&record.text("outcome")?);
+        let kind = if record.kind.is_empty() { b"huncho".into() } else { text_of(record.kind, "kind")? };
+        let key = self.keys.intern(&text_of(record.key, "key")?) as usize;
+        let recorded = self.notes.outcomes.intern(&text_of(record.outcome, "outcome")?);
         self.latest.resize(self.keys.len(), None);
 
         let replayed = if *kind == *self.notes.kind.name().as_bytes() {
@@ -130,11 +142,11 @@ impl Replayer {
         let (replayed, via) = match replayed {
             Replayed::Decided(outcome, by_rule) => (outcome, if by_rule { Via::Enter } else { Via::Else }),
             Replayed::Failed(error) => {
-                self.failures.add(error.diagnostic().code, &error.diagnostic().message);
+                self.findings.count_failure(error.diagnostic());
                 (self.notes.outcomes.intern(FAILED.as_bytes()), Via::Else)
             }
             Replayed::Lacking(reason) => {
-                self.lacking.add(&reason, &reason);
+                self.findings.count_not_replayable(reason);
                 return Ok(());
             }
         };
@@ -166,14 +178,16 @@ impl Replayer {
         for (&[recorded, replayed], &count) in &self.transitions {
             counts.count(&self.outcome(recorded), &self.outcome(replayed), count);
         }
+        let (never_fired, never_appeared) = (self.notes.fired.left(), self.notes.appeared.left());
         RecordingSummary {
             counts,
-            not_replayable: self.lacking.count,
-            not_replayable_reasons: self.lacking.list(),
-            failed: self.failures.count,
-            failed_reasons: self.failures.list(),
-            never_fired: self.notes.fired.left(),
-            never_appeared: self.notes.appeared.left(),
+            findings: RecordingFindings { never_fired, never_appeared, ..self.findings.clone() },
         }
+    }
+
+    /// For rules, a net or a supervisor: the state from which the latest replayed step was taken, as JSON for
+    /// [`Run::restore_json`](crate::rules::Run::restore_json).
+    pub fn state_before(&mut self) -> Option<String> {
+        self.engine.state_before()
     }
 }

@@ -5,11 +5,11 @@ use std::fmt::Debug;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::record::{Fields, bad_record};
+use super::fields::{Fields, bad_record, text_of};
 use super::replayer::{Engine, Notes, Replayed};
 use super::tables::Started;
 use crate::Result;
-use crate::json::Token;
+use crate::json::{Members, Token};
 use crate::rules::{Inventory, ProtocolRun, Regime, RulesRun, Run, SupervisorRun};
 
 /// How many runs may take turns under one key and each be followed.
@@ -19,8 +19,9 @@ const NO_STATE: &str = "the state before it is not known, as the record before i
 /// The three kinds of run, as replay drives them.
 pub(super) trait Stepper: Debug {
     fn inventory(&self) -> Inventory;
-    fn step(&mut self, record: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed>;
+    fn step(&mut self, record: &Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed>;
     fn restore(&mut self, json: &str) -> Result<()>;
+    fn state_json(&self) -> Option<String>;
     fn save(&self, numbers: &mut Vec<f64>);
     fn load(&mut self, numbers: &[f64]);
 }
@@ -46,6 +47,8 @@ pub(super) struct Runs {
     stepper: Box<dyn Stepper>,
     inventory: Inventory,
     fresh: Vec<f64>,
+    /// The state from which the latest step was taken.
+    before: Vec<f64>,
     readings: Readings,
     /// By key, the latest last.
     threads: Vec<Vec<Thread>>,
@@ -55,7 +58,10 @@ pub(super) struct Runs {
 fn metric(source: &str, name: &str) -> Result<Option<f64>> {
     let number = match source.as_bytes() {
         b"null" => return Ok(None),
-        [b'{', ..] => Fields::of(source, name)?.text("$number").ok().and_then(|text| fast_float2::parse(text).ok()),
+        [b'{', ..] => {
+            let text = Members::of(source).and_then(|tagged| Token::from(tagged.get("$number")?).text());
+            text.and_then(|text| fast_float2::parse(text).ok())
+        }
         digits => fast_float2::parse(digits).ok(),
     };
     number.map(Some).ok_or_else(|| bad_record(name, "a number"))
@@ -67,13 +73,14 @@ impl Runs {
         stepper.save(&mut fresh);
         let rules = inventory.rules.iter().chain(&inventory.transitions).cloned().collect();
         let reads = inventory.metrics.clone();
-        (Box::new(Self { stepper, inventory, fresh, readings: Readings::default(), threads: Vec::new() }), rules, reads)
+        let (before, readings, threads) = Default::default();
+        (Box::new(Self { stepper, inventory, fresh, before, readings, threads }), rules, reads)
     }
 
     /// Fills the readings, and names a metric that the record is silent on.
     fn read(&mut self, record: &mut Fields, notes: &mut Notes) -> Result<Option<String>> {
-        let mut metrics = record.object("metrics")?;
-        let (complete, mut lacked) = (record.flag("complete"), None);
+        let mut metrics = record.metrics.take().ok_or_else(|| bad_record("metrics", "an object"))?;
+        let (complete, mut lacked) = (record.complete, None);
         let mut read = |name: &str| {
             let source = metrics.get(name);
             if source.is_none() && !complete && lacked.is_none() {
@@ -99,9 +106,8 @@ impl Runs {
 impl Engine for Runs {
     fn replay(&mut self, record: &mut Fields, key: usize, notes: &mut Notes) -> Result<Replayed> {
         let lacked = self.read(record, notes)?;
-        let [run, from, to] =
-            ["run", "from", "to"].map(|name| xxh3_64(record.get(name).unwrap_or_default().as_bytes()));
-        let fresh = record.flag("fresh");
+        let hash = |source: &str| xxh3_64(source.as_bytes());
+        let (run, from, to, fresh) = (hash(record.run), hash(record.from), hash(record.to), record.fresh);
         self.threads.resize_with(self.threads.len().max(key + 1), Vec::new);
         let Some(threads) = self.threads.get_mut(key) else { return Ok(Replayed::Lacking(NO_STATE.into())) };
 
@@ -113,19 +119,24 @@ impl Engine for Runs {
             return Ok(Replayed::Lacking(format!("the metric {name:?} was not kept")));
         }
         // A step that did not follow on from the one before it must not in replay either.
-        match (&thread, record.get("start")) {
-            _ if fresh => self.stepper.load(&self.fresh),
-            (Some(thread), _) if thread.to == from => self.stepper.load(&thread.state),
-            (_, Some(start)) => {
-                if let Err(misfit) = self.stepper.restore(start) {
-                    return Ok(Replayed::Lacking(misfit.diagnostic().message.clone()));
-                }
-            }
-            (_, None) => return Ok(Replayed::Lacking(NO_STATE.into())),
+        let follows_on = thread.as_ref().is_some_and(|thread| thread.to == from);
+        let mut state = thread.unwrap_or_default().state;
+        if fresh {
+            state.clone_from(&self.fresh);
+        }
+        if fresh || follows_on {
+            self.stepper.load(&state);
+        } else if record.start.is_empty() {
+            return Ok(Replayed::Lacking(NO_STATE.into()));
+        } else if let Err(misfit) = self.stepper.restore(record.start) {
+            return Ok(Replayed::Lacking(misfit.diagnostic().message.clone()));
+        } else {
+            state.clear();
+            self.stepper.save(&mut state);
         }
         let replayed = self.stepper.step(record, &self.readings, notes)?;
 
-        let mut state = thread.unwrap_or_default().state;
+        std::mem::swap(&mut state, &mut self.before);
         state.clear();
         self.stepper.save(&mut state);
         if threads.len() == RUNS_PER_KEY {
@@ -134,10 +145,15 @@ impl Engine for Runs {
         threads.push(Thread { run, to, state });
         Ok(replayed)
     }
+
+    fn state_before(&mut self) -> Option<String> {
+        self.stepper.load(Some(&self.before).filter(|before| !before.is_empty()).unwrap_or(&self.fresh));
+        self.stepper.state_json()
+    }
 }
 
-fn now(record: &mut Fields) -> f64 {
-    Token::from(record.get("now").unwrap_or_default()).number()
+fn now(record: &Fields) -> f64 {
+    Token::from(record.now).number()
 }
 
 macro_rules! stateful {
@@ -148,6 +164,10 @@ macro_rules! stateful {
 
         fn restore(&mut self, json: &str) -> Result<()> {
             self.restore_json(json)
+        }
+
+        fn state_json(&self) -> Option<String> {
+            serde_json::to_string(&self.state()).ok()
         }
 
         fn save(&self, numbers: &mut Vec<f64>) {
@@ -163,8 +183,8 @@ macro_rules! stateful {
 impl Stepper for RulesRun {
     stateful!();
 
-    fn step(&mut self, record: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
-        let regime: Regime = String::from_utf8_lossy(&record.text("regime")?).parse()?;
+    fn step(&mut self, record: &Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
+        let regime: Regime = String::from_utf8_lossy(&text_of(record.regime, "regime")?).parse()?;
         self.step_values(regime, &metrics.named, now(record))?;
         let fired = self.fired();
         fired.iter().for_each(|&rule| notes.fired.tick(rule));
@@ -179,7 +199,7 @@ const NONE: usize = usize::MAX;
 impl Stepper for ProtocolRun {
     stateful!();
 
-    fn step(&mut self, _: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
+    fn step(&mut self, _: &Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
         let step = self.step_values(&metrics.named);
         step.fired.into_iter().for_each(|transition| notes.fired.tick(transition));
         let name = step.fired.map(|transition| self.policy().transition_name(transition));
@@ -192,8 +212,8 @@ impl Stepper for ProtocolRun {
 impl Stepper for SupervisorRun {
     stateful!();
 
-    fn step(&mut self, record: &mut Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
-        let step = self.step_values(&metrics.named, &metrics.layers, now(record), record.flag("hardViolation"))?;
+    fn step(&mut self, record: &Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
+        let step = self.step_values(&metrics.named, &metrics.layers, now(record), record.hard_violation)?;
         let (fired, rule_count) = (self.rules().fired(), self.policy().rules().rule_count());
         let transition = step.fired.map(|transition| rule_count + transition);
         fired.iter().copied().chain(transition).for_each(|position| notes.fired.tick(position));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::facts::{RecordedFacts, Wanted};
-use super::record::Fields;
+use super::fields::Fields;
 use super::replayer::{Engine, Notes, Replayed};
 use crate::Result;
 use crate::table::Table;
@@ -34,8 +34,8 @@ impl Tables {
     }
 
     pub fn of_decision(model: Arc<Model>, position: usize) -> Started {
-        let paths = model.decision_at(position).map(|decision| decision.facts()).unwrap_or_default();
-        Self::start(paths.into_iter().map(Wanted::new).collect(), Vec::new(), Decider::Decision(model, position))
+        let (paths, rules) = model.decision_at(position).map(|it| (it.facts(), it.rule_names())).unwrap_or_default();
+        Self::start(paths.into_iter().map(Wanted::new).collect(), rules, Decider::Decision(model, position))
     }
 
     fn start(wanted: Vec<Wanted>, rules: Vec<String>, decider: Decider) -> Started {
@@ -53,9 +53,12 @@ impl Tables {
                 Ok(Replayed::Decided(notes.outcome_by(winner.as_slice(), &verdict), winner.is_some()))
             }
             Decider::Decision(model, position) => {
-                let result = model.decision_at(*position).map(|decision| decision.evaluate_facts(facts)).transpose()?;
+                let mut fired = Vec::new();
+                let result =
+                    model.decision_at(*position).map(|it| it.evaluate_noting(facts, &mut fired)).transpose()?;
                 let result = result.map(|result| result.to_tagged_json()).unwrap_or_default();
-                Ok(Replayed::Decided(notes.outcome(&result), !result.is_null()))
+                fired.iter().for_each(|&rule| notes.fired.tick(rule));
+                Ok(Replayed::Decided(notes.outcome(&result), !fired.is_empty()))
             }
         }
     }

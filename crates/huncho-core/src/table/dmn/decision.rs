@@ -137,7 +137,11 @@ impl<'m> Decision<'m> {
         table.grid.check(&self.model.source, table.has_default() || !table.hit.is_single(), &agree, options)
     }
 
-    fn run(self, given: &dyn Facts, observe: &mut dyn FnMut(&Node, &Scope, Option<&Value>)) -> Result<Value<'static>> {
+    pub(super) fn run(
+        self,
+        given: &dyn Facts,
+        observe: &mut dyn FnMut(&Node, &Scope, Option<&Value>),
+    ) -> Result<Value<'static>> {
         let Model { nodes, paths, units, .. } = self.model;
         let mut facts = vec![Value::Null; paths.len()];
         for (at, &(slot, reader)) in self.plan.reads.iter().enumerate() {

@@ -16,6 +16,7 @@
 //! ```
 
 mod decision;
+mod firings;
 mod hits;
 mod logic;
 mod read;

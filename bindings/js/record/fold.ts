@@ -1,0 +1,38 @@
+// Starts the core's replay of a table, a DMN decision or a run, and feeds it.
+import type { Reread } from "../journal/frame.js";
+import { DmnModel } from "../tables/dmn.js";
+import { Table } from "../tables/table.js";
+import { wasm } from "../wasm/index.js";
+import { byteSlots } from "../wasm/slots.js";
+import { decisionIn, type Recordable, type RecordingReplayOptions, recordedName } from "./subject.js";
+
+const encoder = new TextEncoder();
+
+export function foldOf(policy: Recordable, options: RecordingReplayOptions): wasm.RecordingFold {
+  const [name, { RecordingFold }] = [recordedName(policy, options), wasm];
+  if (policy instanceof Table) return RecordingFold.ofTable(name, policy.core);
+  if (policy instanceof DmnModel)
+    return RecordingFold.ofDecision(name, policy.core, decisionIn(policy, options.decision));
+  const { machine } = policy.host;
+  if (policy.kind === "rules") return RecordingFold.ofRules(name, machine as wasm.RulesMachine);
+  if (policy.kind === "protocol") return RecordingFold.ofProtocol(name, machine as wasm.ProtocolMachine);
+  return RecordingFold.ofSupervisor(name, machine as wasm.SupervisorMachine);
+}
+
+/** Replays what `reader` has. It knows only where the records are, so they are read again. */
+export function foldReader(fold: wasm.RecordingFold, reader: wasm.JournalReader, reread: Reread): void {
+  for (let span = fold.nextPiece(reader); span; span = fold.nextPiece(reader)) {
+    const bytes = reread(span);
+    byteSlots(bytes.length).set(bytes);
+    fold.pushPiece(reader, bytes.length);
+  }
+}
+
+export function foldList(fold: wasm.RecordingFold, records: readonly { huncho: string }[], name: string): void {
+  for (let index = 0; index < records.length; index++) {
+    const record = records[index];
+    if (typeof record?.huncho === "string" && record.huncho !== name) continue;
+    const json = JSON.stringify(record) ?? "";
+    fold.push(index, encoder.encodeInto(json, byteSlots(3 * json.length)).written);
+  }
+}
