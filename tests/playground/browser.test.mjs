@@ -12,10 +12,10 @@ import { DMN, linesOf, NET, ROUTE, RULES, routed } from "../record/support.mjs";
 import { seeded } from "../support/random.mjs";
 import { scratchFolder } from "../support/scratch.mjs";
 import { installedPackage } from "../support/tarball.mjs";
-import { assertAccessible, drop, example, importPlay, launch, press, settled, visit } from "./support.mjs";
+import { assertAccessible, drop, example, importServe, launch, press, settled, visit } from "./support.mjs";
 
-const play = await importPlay();
-const [server, browser] = await Promise.all([play(), launch()]);
+const serve = await importServe();
+const [server, browser] = await Promise.all([serve(), launch()]);
 after(() => Promise.all([browser.close(), server.close()]));
 
 const random = seeded(9);
@@ -130,6 +130,52 @@ onPage("the heat map marks the best pair of sweep on Node, and a click applies a
   await press(page, "Apply best");
   await assertShows(page, replay(records, route.with({ page: best })));
   assert.match(await card(page, "Reliability").textContent(), /600 labelled decisions/);
+});
+
+onPage("the arrow keys reach the heat map's cells, and Enter applies one", async (page) => {
+  await drop(page, FILES);
+  await page.getByRole("combobox", { name: "Colour by" }).focus();
+  await page.keyboard.press("Tab");
+  const cell = () => page.locator("#heat-cell").innerText();
+  assert.match(await cell(), /^enter 0.8, exit 0.6\nF1/);
+  for (const [key, times, pair] of [
+    ["ArrowRight", 9, "enter 1, exit 0.6"],
+    ["ArrowLeft", 10, "enter 0.5, exit 0.5"],
+    ["ArrowUp", 1, "enter 0.55, exit 0.55"],
+    ["ArrowDown", 4, "enter 0.55, exit 0.35"],
+  ]) {
+    for (let turn = 0; turn < times; turn++) await page.keyboard.press(key);
+    assert((await cell()).startsWith(`${pair}\n`), await cell());
+  }
+  const [cursor, rect] = await Promise.all(
+    [page.locator(".cursor button"), page.locator(".heat rect", { hasText: "enter 0.55, exit 0.35" })].map((each) =>
+      each.boundingBox(),
+    ),
+  );
+  assert(Math.hypot(cursor.x - rect.x, cursor.y - rect.y) < 2);
+  await assertAccessible(page);
+  await page.keyboard.press("Enter");
+  await settled(page);
+  await assertShows(page, replay(records, route.with({ page: { enter: 0.55, exit: 0.35 } })));
+  await page.keyboard.press("ArrowDown");
+  assert.match(await cell(), /^enter 0.55, exit 0.3\n/);
+});
+
+onPage("a policy that was typed in stays when a journal is opened", async (page) => {
+  const typed = ROUTE.replace("0.8", "0.95");
+  await type(page, typed);
+  await drop(page, { "may.jsonl": FILES["may.jsonl"] });
+  assert.equal(await editorText(page), typed);
+  await assertShows(page, replay(records, loadAny(typed).policy));
+});
+
+onPage("a supervisor is loaded as it was recorded, however late in the journal", async (page) => {
+  const journal = memoryJournal();
+  const { policy } = loadAny(RULES, { kind: "supervisor", supervisor: { defaultActions: false } });
+  const agent = recorder(policy.start(), { journal });
+  for (const now of [0, 30, 90]) await agent.step({ metrics: { retries: 9, R_0: 0.1 }, now });
+  await drop(page, { "agent.yaml": RULES, "all.jsonl": FILES["may.jsonl"].repeat(4) + linesOf(journal.records) });
+  assert.deepEqual(numbersIn(await page.locator("h1").textContent()), [0, 3]);
 });
 
 onPage("a journal alone gets a proposed policy, and a policy needs no questions", async (page) => {

@@ -19,8 +19,6 @@ const EXAMPLE_FILES = {
 const FIRST_MOVE = { enter: 0.9, exit: 0.5 };
 
 let queue = Promise.resolve();
-/** The visitor's own policy stays when a journal is opened. An example's, or a proposal, gives way. */
-let isOwnPolicy = false;
 
 const report = (): ((progress: Progress) => void) =>
   proxy((progress) => {
@@ -64,8 +62,8 @@ async function fetched(url: string, name: string): Promise<File> {
 
 async function take(files: File[], roles: Role[]): Promise<void> {
   const opened = await engine.open(files, roles, false, report());
-  if (opened.policy) isOwnPolicy = true;
-  if (isOwnPolicy || !opened.isNewJournal) return show(opened);
+  if (opened.policy) state.isOwnPolicy.value = true;
+  if (state.isOwnPolicy.value || !opened.isNewJournal) return show(opened);
   const text = await engine.propose().catch((error) => {
     state.problem.value = `No policy can be proposed: ${messageOf(error)}`;
     return "";
@@ -81,7 +79,7 @@ async function takeExample(name: state.ExampleName): Promise<void> {
   const policy = { file: names[0] as string, text: await (files[0] as File).text() };
   const opened =
     name === "million" ? await engine.simulate(policy.text, report()) : await engine.open(files, [], true, report());
-  isOwnPolicy = false;
+  state.isOwnPolicy.value = false;
   show({ ...opened, policy }, name);
 }
 
@@ -96,7 +94,7 @@ export const openExample = (name: state.ExampleName): Promise<void> =>
 export const propose = (name: string): Promise<void> =>
   opening("Proposing a policy", async () => {
     const policy = { file: "policy.yaml", text: await engine.propose(name) };
-    isOwnPolicy = false;
+    state.isOwnPolicy.value = false;
     show({ policy, journal: state.journal.value, labels: state.labels.value });
   });
 
@@ -120,7 +118,7 @@ export async function openLink(): Promise<void> {
   if (!location.hash.startsWith("#policy=")) return;
   await opening("Reading the link", async () => {
     const policy = { file: "shared.yaml", text: sharedPolicy(location.hash) };
-    isOwnPolicy = true;
+    state.isOwnPolicy.value = true;
     show({ policy, journal: state.journal.value, labels: state.labels.value });
   });
 }

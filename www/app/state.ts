@@ -7,6 +7,8 @@ export type ExampleName = "clauses" | "table" | "rules" | "million";
 /** The policy's text, and the file that it came from. */
 export const source = signal("");
 export const original = signal<{ file: string; text: string; outline?: Outline }>({ file: "policy.yaml", text: "" });
+/** One that the visitor opened or typed in stays when a journal is opened. An example's, or a proposal, gives way. */
+export const isOwnPolicy = signal(false);
 export const journal = signal<Opened["journal"]>();
 export const labels = signal<Opened["labels"]>();
 export const example = signal<ExampleName>();

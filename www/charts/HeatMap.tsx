@@ -1,6 +1,7 @@
 import { dot, rect } from "@observablehq/plot";
 import type { ClauseThresholds, Sweep, SweepRow } from "huncho-wasm";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { count, score } from "../app/format.js";
 import { Chart } from "./Chart.js";
 import { clickable } from "./marks.js";
@@ -13,6 +14,65 @@ interface Props {
   readonly grid: readonly number[];
   readonly measure: Measure;
   readonly apply: (thresholds: ClauseThresholds) => void;
+}
+
+const MARGINS = { marginTop: 22, marginBottom: 36, marginLeft: 34, marginRight: 4 };
+
+/** How far each key moves along `enter` and along `exit`. */
+const ARROWS = new Map([
+  ["ArrowLeft", [-1, 0]],
+  ["ArrowRight", [1, 0]],
+  ["ArrowDown", [0, -1]],
+  ["ArrowUp", [0, 1]],
+] as const) as ReadonlyMap<string, readonly [number, number]>;
+
+const describe = (row: SweepRow): string =>
+  `enter ${row.enter}, exit ${row.exit}\nF1 ${score(row.f1)}, precision ${score(row.precision)}, ` +
+  `recall ${score(row.recall)}\n${count(row.flaps)} flaps`;
+
+/** One button for all the cells, which the arrow keys move. It starts on the cell nearest to the current pair. */
+function Cursor({ sweep, grid, apply }: Omit<Props, "measure">): JSX.Element | null {
+  const [moved, setMoved] = useState<readonly [number, number]>();
+  const nearest = (value = 0): number => {
+    const gaps = grid.map((each) => Math.abs(each - value));
+    return gaps.indexOf(Math.min(...gaps));
+  };
+  const cellAt = (column: number, row: number): SweepRow | undefined =>
+    sweep.rows.find(({ enter, exit }) => enter === grid[column] && exit === grid[row]);
+  const current = sweep.rows.find((row) => row.current);
+  const [column, row] = moved ?? [nearest(current?.enter), nearest(current?.exit)];
+  const cell = cellAt(column, row);
+  if (!cell) return null;
+
+  function steer(event: KeyboardEvent): void {
+    const [across, up] = ARROWS.get(event.key) ?? [];
+    if (across === undefined || up === undefined) return;
+    event.preventDefault();
+    // As with the sliders, each pushes the other along.
+    const to =
+      up === 0
+        ? ([column + across, Math.min(row, column + across)] as const)
+        : ([Math.max(column, row + up), row + up] as const);
+    if (cellAt(...to)) setMoved(to);
+  }
+
+  const { marginTop, marginRight, marginBottom, marginLeft } = MARGINS;
+  const inset = [marginTop, marginRight, marginBottom, marginLeft].map((margin) => `${margin}px`).join(" ");
+  return (
+    <div class="cursor" style={{ inset, "--cells": grid.length, "--column": column, "--row": row }}>
+      <button
+        type="button"
+        aria-label="Apply this pair. The arrow keys choose another"
+        aria-describedby="heat-cell"
+        onKeyDown={steer}
+        onBlur={() => setMoved(undefined)}
+        onClick={() => apply({ enter: cell.enter, exit: cell.exit })}
+      />
+      <p id="heat-cell" aria-live="polite">
+        {describe(cell)}
+      </p>
+    </div>
+  );
 }
 
 /** Every pair of thresholds, coloured by how well it does. Yellow is better. */
@@ -32,10 +92,7 @@ export function HeatMap({ sweep, grid, measure, apply }: Props): JSX.Element {
         height={290}
         inputs={[sweep, measure]}
         options={() => ({
-          marginTop: 22,
-          marginBottom: 36,
-          marginLeft: 34,
-          marginRight: 4,
+          ...MARGINS,
           x: { domain, label: "enter", ticks: 5 },
           y: { domain, label: "exit", ticks: 5 },
           color: {
@@ -53,9 +110,7 @@ export function HeatMap({ sweep, grid, measure, apply }: Props): JSX.Element {
               fill: measured,
               inset: 0.5,
               rx: 1.5,
-              title: (row: SweepRow) =>
-                `enter ${row.enter}, exit ${row.exit}\nF1 ${score(row.f1)}, precision ${score(row.precision)}, ` +
-                `recall ${score(row.recall)}\n${count(row.flaps)} flaps`,
+              title: describe,
               render: clickable(cells, ({ enter, exit }) => apply({ enter, exit })),
             }),
             dot(
@@ -66,6 +121,7 @@ export function HeatMap({ sweep, grid, measure, apply }: Props): JSX.Element {
           ],
         })}
       />
+      <Cursor sweep={sweep} grid={grid} apply={apply} />
       <p class="ramp">
         {worst} <span /> {best}
       </p>

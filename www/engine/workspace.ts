@@ -1,6 +1,7 @@
 // What is open, and the policy as it was last edited.
 import {
   type Diagnostic,
+  type Frame,
   type FrameReplay,
   type Loaded,
   loadAny,
@@ -8,7 +9,6 @@ import {
   type Recording,
   type RecordingFrameReplay,
   replay,
-  type SupervisorOptions,
   setThresholds,
 } from "huncho-wasm";
 import { type AnyReplay, summarise } from "./changes.js";
@@ -28,14 +28,20 @@ interface Current {
   replay?: AnyReplay;
 }
 
-/** How far into a journal to look for the record that has a supervisor's options. */
-const MOST_SEARCHED = 2000;
+/** The first record of each name. */
+function firstRecords(frame: Frame | undefined): Map<string, Recording> {
+  const [found, count] = [new Map<string, Recording>(), Object.keys(frame?.hunchos ?? {}).length];
+  for (const record of frame ?? []) {
+    if (!found.has(record.huncho)) found.set(record.huncho, record as unknown as Recording);
+    if (found.size === count) break;
+  }
+  return found;
+}
 
 export class Workspace {
   #contents: Contents = { texts: new Map() };
   #hasExampleLabels = false;
   #current: Current | undefined;
-  /** By name: the first record of each kind of run. */
   #firstRecords = new Map<string, Recording>();
 
   /** Opens all of `files` or, if one is bad, none. */
@@ -60,11 +66,7 @@ export class Workspace {
     if (isNewJournal) {
       this.#contents.journal?.frame[Symbol.dispose]();
       if (this.#current) delete this.#current.replay;
-      this.#firstRecords.clear();
-      for (let index = Math.min(journal?.frame.length ?? 0, MOST_SEARCHED) - 1; index >= 0; index--) {
-        const record = journal?.frame.at(index) as unknown as Recording;
-        if (record.kind) this.#firstRecords.set(record.huncho, record);
-      }
+      this.#firstRecords = firstRecords(journal?.frame);
     }
     this.#contents = contents;
     return {
@@ -84,7 +86,7 @@ export class Workspace {
     const { frame } = this.#contents.journal ?? {};
     if (!frame) throw new Error("there is no journal to propose a policy from");
     // A journal of a table or of rules says too little to propose from, which is no fault.
-    if (name === undefined && Object.keys(frame.hunchos).every((each) => this.#firstRecords.has(each))) return "";
+    if (name === undefined && [...this.#firstRecords.values()].every(({ kind }) => kind)) return "";
     return `# Proposed from the journal. Check it against your own.\n${proposePolicy(frame, name)}`;
   }
 
@@ -92,22 +94,18 @@ export class Workspace {
   #load(text: string, decision: string | undefined): Current {
     const readFile = readerOf(this.#contents.texts);
     const loaded = loadAny(text, { supervisor: { readFile } });
-    const recorded = this.#contents.journal?.frame.hunchos ?? {};
     if (loaded.kind === "policy") return { loaded, name: loaded.policy.name };
     if (loaded.kind === "table") return { loaded, name: loaded.policy.id };
     if (loaded.kind === "dmn") {
       const { decisions } = loaded.policy;
       const name =
-        decisions.find((each) => each === decision) ?? decisions.find((each) => Object.hasOwn(recorded, each));
+        decisions.find((each) => each === decision) ?? decisions.find((each) => this.#firstRecords.has(each));
       return { loaded, name: name ?? decisions.at(-1) ?? "" };
     }
     const runs = [...this.#firstRecords.values()].filter(({ run }) => run !== undefined);
     const name = loaded.policy.name ?? (runs.length === 1 ? runs[0]?.huncho : undefined) ?? "";
-    const first = this.#firstRecords.get(name);
-    if (first?.kind !== "supervisor") return { loaded, name };
     loaded.policy[Symbol.dispose]();
-    const supervisor = { ...(first.options as SupervisorOptions), readFile };
-    return { loaded: loadAny(text, { kind: "supervisor", supervisor }), name };
+    return { loaded: loadAny(text, { supervisor: { readFile }, recorded: this.#firstRecords.get(name) }), name };
   }
 
   analyse({ text: given, moves, page, decision }: Request): Analysis {

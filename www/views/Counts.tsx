@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { count, counted, own, signed } from "../app/format.js";
 import { outcomes } from "../app/state.js";
 import { colourOf, Flow, Outcome } from "./Outcome.js";
-import { Card, Empty, Scroller } from "./parts.js";
+import { Card, Empty, Head, Scroller } from "./parts.js";
 
 const MOST_ROWS = 8;
 const LONGEST_HEADING = 24;
@@ -29,16 +29,7 @@ function Matrix({ summary: { transitions, changed } }: Props): JSX.Element {
   };
   return (
     <table class="matrix">
-      <thead>
-        <tr>
-          <td />
-          {outcomes.value.map((name) => (
-            <th key={name} scope="col" title={name}>
-              {name}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <Head blanks={1} headings={outcomes.value} />
       <tbody>
         {outcomes.value.map((from) => (
           <tr key={from}>
@@ -85,14 +76,7 @@ function Totals({ summary }: Props): JSX.Element {
   return (
     <>
       <table class={shown.some(({ name }) => name.length > LONGEST_HEADING) ? "totals wordy" : "totals"}>
-        <thead>
-          <tr>
-            <td colSpan={2} />
-            <th scope="col">Before</th>
-            <th scope="col">After</th>
-            <th scope="col">Change</th>
-          </tr>
-        </thead>
+        <Head blanks={2} headings={["Before", "After", "Change"]} />
         <tbody>
           {shown.map(({ name, before, after }) => (
             <tr key={name}>

@@ -7,7 +7,7 @@ import { clauses, detail, focus } from "../app/state.js";
 import { Timeline } from "../charts/Timeline.js";
 import type { ClauseDetail } from "../engine/types.js";
 import { Outcome } from "./Outcome.js";
-import { Card, Scroller } from "./parts.js";
+import { Card, Head, Scroller } from "./parts.js";
 
 const shown = (value: number | boolean | undefined): string =>
   typeof value === "number" ? decimal(value) : String(value ?? "–");
@@ -21,15 +21,7 @@ function History({ detail: { rows, index }, clause }: { detail: ClauseDetail; cl
   return (
     <Scroller label="The key's decisions">
       <table class="history">
-        <thead>
-          <tr>
-            {["Time (UTC)", "Value", "Recorded", "Replayed", "Via"].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Head headings={["Time (UTC)", "Value", "Recorded", "Replayed", "Via"]} />
         <tbody>
           {rows.map((row) => (
             <tr key={row.index} ref={row.index === index ? chosen : undefined} aria-current={row.index === index}>

@@ -10,7 +10,7 @@ import type { Location } from "huncho-wasm";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { edit } from "../app/refresh.js";
-import { diagnostics, source } from "../app/state.js";
+import { diagnostics, isOwnPolicy, source } from "../app/state.js";
 
 const fromOutside = Annotation.define<true>();
 
@@ -72,7 +72,9 @@ export function Editor(): JSX.Element {
         syntaxHighlighting(highlighting),
         EditorView.contentAttributes.of({ "aria-label": "Policy file", tabindex: "0" }),
         EditorView.updateListener.of(({ transactions, state }) => {
-          if (transactions.some((each) => each.docChanged && !each.annotation(fromOutside))) edit(state.doc.toString());
+          if (!transactions.some((each) => each.docChanged && !each.annotation(fromOutside))) return;
+          isOwnPolicy.value = state.doc.length > 0;
+          edit(state.doc.toString());
         }),
       ],
     });

@@ -5,7 +5,7 @@ import { chooseRecord } from "../app/refresh.js";
 import { detail, view } from "../app/state.js";
 import { Metric, Regimes } from "../charts/Regimes.js";
 import { REGIME_COLOURS } from "./Outcome.js";
-import { Card } from "./parts.js";
+import { Card, NeverFired } from "./parts.js";
 
 const MOST_METRICS = 4;
 const MOST_REASONS = 40;
@@ -13,7 +13,6 @@ const MOST_REASONS = 40;
 export function RunChart(): JSX.Element | null {
   const run = detail.value;
   if (run?.kind !== "run" || !run.steps[0]) return null;
-  const neverFired = view.value?.replayed?.summary.neverFired ?? [];
   return (
     <Card title={`Regimes and firings of ${run.steps[0].key}`} note="Click a step to explain it" class="wide spread">
       {Object.keys(run.steps[0].metrics)
@@ -30,7 +29,7 @@ export function RunChart(): JSX.Element | null {
           </span>
         ))}
       </p>
-      {neverFired.length > 0 && <p class="note">Never fired: {neverFired.slice(0, MOST_REASONS).join(", ")}</p>}
+      <NeverFired names={view.value?.replayed?.summary.neverFired} />
     </Card>
   );
 }

@@ -10,7 +10,7 @@ import { Reliability } from "../charts/Reliability.js";
 import type { Evidence } from "../engine/types.js";
 import { OpenButton } from "./Files.js";
 import { colourOf } from "./Outcome.js";
-import { Card, Empty, Scroller } from "./parts.js";
+import { Card, Empty, Head, Scroller } from "./parts.js";
 
 const NO_MATCH = "No label has the id of one of these decisions.";
 
@@ -66,20 +66,11 @@ function SweepCard({
     </select>
   );
   return (
-    <Card title={title} note="Click one to apply it" tools={picker} class="sweep">
+    <Card title={title} note="Click one, or use the arrow keys" tools={picker} class="sweep">
       <HeatMap sweep={sweep} grid={grid} measure={measure} apply={(thresholds) => move(clause, thresholds)} />
       <Scroller label="The current and the best pair">
         <table class="totals pairs">
-          <thead>
-            <tr>
-              <td />
-              {["Enter", "Exit", ...Object.values(MEASURES)].map((heading) => (
-                <th key={heading} scope="col">
-                  {heading}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <Head blanks={1} headings={["Enter", "Exit", ...Object.values(MEASURES)]} />
           <tbody>
             <Pair name="○ Current" row={sweep.rows.find(({ current }) => current)} />
             <Pair name="☆ Best" row={best} />

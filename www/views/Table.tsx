@@ -11,7 +11,7 @@ import { messageOf } from "../engine/faults.js";
 import type { TableModel, Trial } from "../engine/types.js";
 import { Grid, RuleList } from "./Grid.js";
 import { Finding } from "./PolicyCard.js";
-import { Card } from "./parts.js";
+import { Card, NeverFired } from "./parts.js";
 
 const MOST_FINDINGS = 20;
 
@@ -76,6 +76,7 @@ export function TableCard({ model }: { model: TableModel }): JSX.Element {
         )}
       </p>
       {model.definition ? <Grid table={model.definition} trial={trial} /> : trial && <RuleList trial={trial} />}
+      <NeverFired names={view.value?.replayed?.summary.neverFired} />
     </Card>
   );
 }

@@ -32,3 +32,32 @@ export function Scroller({ label, children }: { label: string; children: Compone
 }
 
 export const Empty = ({ children }: { children: ComponentChildren }): JSX.Element => <p class="empty">{children}</p>;
+
+/** A table's head, after the columns that have no heading. */
+export function Head({ headings, blanks = 0 }: { headings: readonly string[]; blanks?: number }): JSX.Element {
+  return (
+    <thead>
+      <tr>
+        {blanks > 0 && <td colSpan={blanks} />}
+        {headings.map((heading) => (
+          <th key={heading} scope="col" title={heading}>
+            {heading}
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+const MOST_NAMES = 40;
+
+export function NeverFired({ names = [] }: { names: readonly string[] | undefined }): JSX.Element | null {
+  if (names.length === 0) return null;
+  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
+  return (
+    <p class="note">
+      Never fired: {names.slice(0, MOST_NAMES).join("; ")}
+      {more}
+    </p>
+  );
+}
