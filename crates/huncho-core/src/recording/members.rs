@@ -43,9 +43,16 @@ pub(super) fn split(json: &str) -> Option<Vec<Member<'_>>> {
 /// The 16 bytes from `at`, with zeros past the end.
 #[inline]
 fn lanes(bytes: &[u8], at: usize) -> Option<u8x16> {
-    let rest = bytes.get(at..).filter(|rest| !rest.is_empty())?;
-    let padded = || std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0));
-    Some(u8x16::from_array(rest.first_chunk().copied().unwrap_or_else(padded)))
+    let rest = bytes.get(at..)?;
+    rest.first_chunk().copied().or_else(|| padded(rest)).map(u8x16::from_array)
+}
+
+#[cold]
+#[inline(never)]
+fn padded(rest: &[u8]) -> Option<[u8; 16]> {
+    let mut lanes = [0; 16];
+    lanes.get_mut(..rest.len())?.copy_from_slice(rest);
+    (!rest.is_empty()).then_some(lanes)
 }
 
 #[inline]
