@@ -24,6 +24,7 @@ const HASH_DIGITS = 16;
 const ids = new WeakMap<AnyRun, string>();
 
 interface Snapshot {
+  readonly packed: readonly number[];
   readonly json: string;
   readonly hash: string;
 }
@@ -85,8 +86,11 @@ export class RunRecorder<Run extends AnyRun> {
   }
 
   #snapshot(): Snapshot {
-    const json = JSON.stringify(this.run.state());
-    return json === this.#last?.json ? this.#last : { json, hash: sha256Now(json).slice(0, HASH_DIGITS) };
+    const [last, slots] = [this.#last, this.run.packed()];
+    if (last?.packed.length === slots.length && last.packed.every((number, at) => Object.is(number, slots[at])))
+      return last;
+    const [packed, json] = [Array.from(slots), JSON.stringify(this.run.state())];
+    return { packed, json, hash: sha256Now(json).slice(0, HASH_DIGITS) };
   }
 
   #kept(metrics: Record<string, unknown>, seen: Record<string, number>): Pick<Recording, "metrics" | "complete"> {

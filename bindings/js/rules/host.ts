@@ -53,7 +53,7 @@ export class Host<M extends Machine> {
     const { rules, places, metrics, readsLayers } = this.inventory;
     this.reader = new MetricReader(metrics, readsLayers);
     this.room = HEADER_SLOTS + 2 * (rules.length + places.length);
-    this.#fresh = this.#pack(0).slice();
+    this.#fresh = this.pack(0).slice();
   }
 
   get machine(): M {
@@ -83,6 +83,14 @@ export class Host<M extends Machine> {
     return room;
   }
 
+  /** The run in a seat as bare numbers, in the slots. */
+  pack(seat: number): Float64Array {
+    numberSlots(this.room);
+    const length = this.machine.pack(seat, this.room);
+    // Asked for again, because the call may have grown the memory.
+    return numberSlots(this.room).subarray(0, length);
+  }
+
   dispose(): void {
     this.#machine?.free();
     this.#machine = undefined;
@@ -97,7 +105,7 @@ export class Host<M extends Machine> {
     const seat = adds ? seats : this.#lastSeat;
     const leaving = this.#seated[seat];
     if (leaving) {
-      const packed = this.#pack(seat);
+      const packed = this.pack(seat);
       if (leaving.packed !== this.#fresh && leaving.packed.length === packed.length) leaving.packed.set(packed);
       else leaving.packed = packed.slice();
       leaving.seat = -1;
@@ -107,12 +115,5 @@ export class Host<M extends Machine> {
     this.#seated[seat] = run;
     run.seat = seat;
     return seat;
-  }
-
-  #pack(seat: number): Float64Array {
-    numberSlots(this.room);
-    const length = this.machine.pack(seat, this.room);
-    // Asked for again, because the call may have grown the memory.
-    return numberSlots(this.room).subarray(0, length);
   }
 }

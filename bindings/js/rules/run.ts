@@ -25,6 +25,11 @@ export abstract class MetricRun<Policy extends MetricPolicy, State> {
     return this.policy.host.machine.state(this.seat()) as State;
   }
 
+  /** @internal What it remembers, as bare numbers in the slots. That is many times cheaper than `state`. */
+  packed(): Float64Array {
+    return this.policy.host.pack(this.seat());
+  }
+
   /** @internal Where it is in the machine. This uses the slots. */
   protected seat(): number {
     return this.policy.host.seat(this.#memory);
