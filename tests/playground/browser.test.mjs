@@ -137,7 +137,7 @@ onPage("the arrow keys reach the heat map's cells, and Enter applies one", async
   await page.getByRole("combobox", { name: "Colour by" }).focus();
   await page.keyboard.press("Tab");
   const cell = () => page.locator("#heat-cell").innerText();
-  assert.match(await cell(), /^enter 0.8, exit 0.6\nF1/);
+  assert.match(await cell(), /^enter 0.8, exit 0.6\nprecision/);
   for (const [key, times, pair] of [
     ["ArrowRight", 9, "enter 1, exit 0.6"],
     ["ArrowLeft", 10, "enter 0.5, exit 0.5"],

@@ -26,9 +26,8 @@ const ARROWS = new Map([
   ["ArrowUp", [0, 1]],
 ] as const) as ReadonlyMap<string, readonly [number, number]>;
 
-const describe = (row: SweepRow): string =>
-  `enter ${row.enter}, exit ${row.exit}\nF1 ${score(row.f1)}, precision ${score(row.precision)}, ` +
-  `recall ${score(row.recall)}\n${count(row.flaps)} flaps`;
+const describe = ({ enter, exit, f1, flaps, precision, recall }: SweepRow): string =>
+  `enter ${enter}, exit ${exit}\nprecision ${score(precision)}, recall ${score(recall)}\nF1 ${score(f1)}, ${count(flaps)} flaps`;
 
 /** One button for all the cells, which the arrow keys move. It starts on the cell nearest to the current pair. */
 function Cursor({ sweep, grid, apply }: Omit<Props, "measure">): JSX.Element | null {

@@ -66,7 +66,7 @@ function SweepCard({
     </select>
   );
   return (
-    <Card title={title} note="Click one, or use the arrow keys" tools={picker} class="sweep">
+    <Card title={title} note="Click one to apply it" tools={picker} class="sweep">
       <HeatMap sweep={sweep} grid={grid} measure={measure} apply={(thresholds) => move(clause, thresholds)} />
       <Scroller label="The current and the best pair">
         <table class="totals pairs">

@@ -1,6 +1,6 @@
 // Shows errors and findings, with the line that they are about.
 import type { Diagnostic, Location } from "../generated/huncho.js";
-import { readText } from "../record/load.js";
+import { readText } from "../text-file.js";
 import { cyan, dim, type Line, red, yellow } from "./output.js";
 
 const EXCERPT_COLUMNS = 100;

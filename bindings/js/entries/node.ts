@@ -1,6 +1,6 @@
 export { fileLabels } from "../evidence/labels.js";
 export * from "../journal/files.js";
-export { loadAnyFile } from "../record/load.js";
+export { loadAnyFile } from "../record/files.js";
 export type { JournalSource } from "../record/sources.js";
 export { type Change, replayJournal, type Streamed, type StreamOptions } from "../record/stream.js";
 export * from "../rules/files.js";

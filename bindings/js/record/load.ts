@@ -1,9 +1,7 @@
 // Loads a file of any kind.
-import { builtin } from "../builtins.js";
 import { ConfigError, HunchoError } from "../errors.js";
 import type { FileKind, Recording } from "../generated/huncho.js";
 import type { Huncho } from "../huncho/huncho.js";
-import { absolute, type Path } from "../journal/pieces.js";
 import type { Questions, State } from "../model/types.js";
 import { loadPolicy } from "../policy/file.js";
 import type { Policy } from "../policy/policy.js";
@@ -83,28 +81,4 @@ export function loadAny(text: string, { file, kind, supervisor, recorded }: Load
     }
     throw error;
   }
-}
-
-/** @internal */
-export function readText(path: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(builtin("node:fs").readFileSync(path));
-  } catch (cause) {
-    const fixes: Record<string, string> = {
-      ENOENT: "there is no such file; check the path",
-      EISDIR: "it is a folder; name a file in it",
-      ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8; save it as that",
-    };
-    const { code = "", message } = cause as NodeJS.ErrnoException;
-    throw new ConfigError(`cannot read ${path}: ${fixes[code] ?? message}`, { cause });
-  }
-}
-
-/** As `loadAny`, from a path. A supervisor's `policy` is found relative to it. */
-export function loadAnyFile(path: Path, options: LoadAnyOptions = {}): Loaded {
-  const { dirname, resolve } = builtin("node:path");
-  const whole = absolute(path);
-  const file = typeof path === "string" ? path : whole;
-  const readFile = (policy: string): string => readText(resolve(dirname(whole), policy));
-  return loadAny(readText(file), { file, ...options, supervisor: { readFile, ...options.supervisor } });
 }

@@ -1,6 +1,6 @@
 import { builtin } from "../builtins.js";
 import { absolute, type Path } from "../journal/pieces.js";
-import { readText } from "../record/load.js";
+import { readText } from "../text-file.js";
 import { checkedOptions, loadSupervisor, type SupervisorOptions } from "./load.js";
 import { loadProtocol, type Protocol } from "./protocol.js";
 import { loadRules, type Rules } from "./rules.js";
