@@ -1,5 +1,5 @@
 // Takes the facts that a table reads out of a context, and puts them in the slots.
-import { isObject } from "../values.js";
+import { asKey, isObject } from "../values.js";
 import { wasm } from "../wasm/index.js";
 import { byteSlots, numberSlots } from "../wasm/slots.js";
 
@@ -81,8 +81,7 @@ export class FactReader {
         if (target === undefined) {
           target = isLeaf ? slot : size++;
           if (!isLeaf) places.set(step, target);
-          // A key that has been a property's name is looked up faster.
-          this.#steps.push({ holder, key: Object.keys({ [key]: 0 })[0] as string, target });
+          this.#steps.push({ holder, key: asKey(key), target });
         }
         holder = target;
       }
