@@ -91,3 +91,12 @@ test("a key is trimmed, and one that cannot be sent is refused without being sho
     assertClean(error);
   }
 });
+
+test("a key is not passed on however deep in an error it lies", async () => {
+  for (const depth of [9, 40]) {
+    let cause = { authorization: KEY };
+    for (let level = 0; level < depth; level++) cause = { cause };
+    const fetch = () => Promise.reject(new Error("refused", { cause }));
+    assertClean(await failureOf(createJev({ apiKey: KEY, fetch, retries: 0 })().evaluate(REQUEST)));
+  }
+});

@@ -31,7 +31,9 @@ function regionLines({ differences, complete, reason }: TableDifferences): Line[
 
 function tableLines(result: TableDiff): Line[] {
   return [
-    result.equivalent ? "The tables give the same outputs for every input." : "The tables are not equivalent.",
+    result.equivalent
+      ? "The tables give the same outputs for every input of the declared types."
+      : "The tables are not equivalent.",
     ...section("Where they differ", regionLines(result)),
     ...section("For a null, or a value of another type", regionLines(result.mistyped)),
   ];

@@ -6,8 +6,8 @@ const MASK = "[redacted]";
 /** A shorter key is a placeholder such as "none", and may well be part of an ordinary word or label. */
 const SHORTEST_REAL_KEY = 8;
 
-/** How far an error's properties and causes are searched for a key. */
-const SEARCH_DEPTH = 8;
+/** How far an error's properties and causes are searched for a key. What lies deeper may hold one, so it is dropped. */
+const SEARCH_DEPTH = 32;
 
 export interface KeySource {
   provider: string;
@@ -78,7 +78,8 @@ export class Redactor {
 
   #holdsKey(value: unknown, depth: number, seen: Set<unknown>): boolean {
     if (typeof value === "string") return this.text(value) !== value;
-    if (typeof value !== "object" || value === null || depth === 0 || seen.has(value)) return false;
+    if (typeof value !== "object" || value === null || seen.has(value)) return false;
+    if (depth === 0) return true;
     seen.add(value);
     const parts: unknown[] = Object.values(value);
     if (value instanceof Error) parts.push(value.message, value.cause, (value as AggregateError).errors);
