@@ -44,7 +44,13 @@ function buildWasm() {
   const wasm = join(generated, "huncho_bg.wasm");
   // Sorted by name, the copies of a generic function stand together, where gzip can see that they are alike.
   // Large functions stay apart from their callers, as they are compiled one by one when first called.
-  const passes = ["--reorder-functions-by-name", "-Os", "--one-caller-inline-max-function-size=200", "--strip-debug", "--strip-producers"];
+  const passes = [
+    "--reorder-functions-by-name",
+    "-Os",
+    "--one-caller-inline-max-function-size=200",
+    "--strip-debug",
+    "--strip-producers",
+  ];
   if (!quick) runAside("wasm-opt", [wasm, ...passes, "-o", wasm]);
   writeFileSync(stamp, digest);
 }

@@ -1,5 +1,6 @@
 import { numberOrNaN } from "./values.js";
-import { raw, wasm } from "./wasm/index.js";
+import * as wasm from "./wasm/index.js";
+import { raw } from "./wasm/index.js";
 import { numberSlots } from "./wasm/slots.js";
 
 // As the facade's `apply` numbers them.

@@ -10,7 +10,7 @@ import type {
   State,
   Usage,
 } from "../model/types.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { outlineOf, Sheet } from "./sheet.js";
 import type { Answers } from "./types.js";
 

@@ -1,7 +1,7 @@
 // Lets people write answers briefly: `urgent: 0.9`, `topic: billing`, `topic: { billing: 0.8, bug: 0.2 }`.
 import type { Question, Questions, RawAnswer } from "../model/types.js";
 import { isObject, numberOrNaN } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { UsageError } from "./command.js";
 
 /** A distribution whose mean is `score`, on the two levels around it. */

@@ -1,5 +1,5 @@
 import { type Calibration, calibrate } from "../evidence/calibrate.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { command, countIn, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { frameOf, journalsIn, labelsIn, unlabelledError } from "./journals.js";
 import { bold, columns, counted, cyan, dim, fixed, grouped, type Line, print, printJson, section } from "./output.js";

@@ -16,7 +16,7 @@ import { decoded, encoded } from "../record/values.js";
 import type { DmnModel } from "../tables/dmn.js";
 import type { Explained, Table } from "../tables/table.js";
 import { described, isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { rawAnswersIn } from "./answers.js";
 import { UsageError } from "./command.js";
 

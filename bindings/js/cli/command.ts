@@ -1,6 +1,6 @@
 // What a command declares, and how its arguments are read and its help is written from that.
 import { parseArgs } from "node:util";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { bold, columns, type Line } from "./output.js";
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2 } as const;

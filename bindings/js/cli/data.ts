@@ -1,5 +1,5 @@
 import { text } from "node:stream/consumers";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { UsageError } from "./command.js";
 import { inFile, readSourceFile, remember } from "./diagnostics.js";
 

@@ -7,7 +7,7 @@ import type { MetricPolicy } from "../rules/loaded.js";
 import type { DmnModel } from "../tables/dmn.js";
 import type { Table } from "../tables/table.js";
 import { isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 
 /** The text of a type, or the members of an object type. */
 type Shape = string | Map<string, Shape>;

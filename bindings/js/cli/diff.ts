@@ -1,7 +1,7 @@
 import type { TableDiff, TableDifferences, TableResult } from "../generated/huncho.js";
 import { isOfRules } from "../record/load.js";
 import { diff, type Table } from "../tables/table.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { messageOf } from "./diagnostics.js";
 import { contentOf, type Edit, editsOf } from "./edits.js";

@@ -3,7 +3,7 @@ import { inputOf } from "../record/input.js";
 import { replay } from "../record/replay.js";
 import { encoded } from "../record/values.js";
 import { isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { type Call, starterOf } from "./calls.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { readData } from "./data.js";

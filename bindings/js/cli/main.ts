@@ -1,5 +1,5 @@
 import { Console } from "node:console";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import calibrate from "./calibrate.js";
 import check from "./check.js";
 import { type Command, EXIT, type ExitCode, helpOf, parsed, UsageError } from "./command.js";

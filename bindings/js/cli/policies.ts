@@ -12,7 +12,7 @@ import { MetricPolicy } from "../rules/loaded.js";
 import { DmnModel } from "../tables/dmn.js";
 import { Table } from "../tables/table.js";
 import { isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { numberIn, UsageError, type Values } from "./command.js";
 import { readData } from "./data.js";
 import { inFile, messageOf, readSourceFile } from "./diagnostics.js";

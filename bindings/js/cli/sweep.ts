@@ -1,6 +1,6 @@
 import { type Sweep, type SweepGoal, sweep } from "../evidence/sweep.js";
 import type { Candidates, Constraints, Costs, SweepRow } from "../generated/huncho.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { command, EXIT, JSON_OPTION, numberIn, UsageError, type Values } from "./command.js";
 import { frameOf, journalsIn, labelsIn, unlabelledError } from "./journals.js";
 import { bold, columns, counted, cyan, dim, fixed, green, grouped, type Line, print, printJson } from "./output.js";

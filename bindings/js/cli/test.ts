@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Case, CaseStep } from "../generated/huncho.js";
 import { isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { type Called, type Caller, starterOf } from "./calls.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { inFile, messageOf, readSourceFile } from "./diagnostics.js";

@@ -5,7 +5,7 @@ import type { JournalRecord } from "../journal/types.js";
 import type { RawAnswer } from "../model/types.js";
 import { checkRecords, type Records } from "../replay/run.js";
 import { isObject, numberOrNaN, plainCopy } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import type { Labels } from "./labels.js";
 import { type TruthAtHand, withTruths } from "./truths.js";
 

@@ -2,7 +2,8 @@ import { bytesOf, pushBytes } from "../journal/frame.js";
 import { parsed } from "../journal/objects.js";
 import type { ReadOptions } from "../journal/types.js";
 import { isObject } from "../values.js";
-import { freeing, wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
+import { freeing } from "../wasm/index.js";
 import type { Label } from "./labels.js";
 
 const NEWLINE = 10;

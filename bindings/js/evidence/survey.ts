@@ -7,7 +7,8 @@ import { loadPolicy } from "../policy/file.js";
 import { replay } from "../record/replay.js";
 import { checkRecords, deciderOf, type Records, Run } from "../replay/run.js";
 import { countOrZero, described } from "../values.js";
-import { freeing, wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
+import { freeing } from "../wasm/index.js";
 
 export type { Histogram };
 

@@ -6,7 +6,8 @@ import { isMissing } from "../journal/pieces.js";
 import type { JournalRecord } from "../journal/types.js";
 import type { Records } from "../replay/run.js";
 import { described, isObject } from "../values.js";
-import { freeing, wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
+import { freeing } from "../wasm/index.js";
 import { writeTexts } from "../wasm/texts.js";
 import { type Label, type Labels, labelFiles } from "./labels.js";
 

@@ -1,4 +1,4 @@
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { byteSlots } from "../wasm/slots.js";
 
 /** As UTF-16, because UTF-8 would give two keys that differ in half a surrogate pair the same memory. */

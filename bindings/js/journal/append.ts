@@ -3,7 +3,7 @@
 // page cache: that is a tenth of the cost of handing them to a thread.
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 
 const MOST_BATCH_UNITS = 4 << 20;
 /** How long an unfinished last line must stay as it is to count as torn, rather than as being written. */

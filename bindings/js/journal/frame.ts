@@ -1,7 +1,7 @@
 import { ConfigError } from "../errors.js";
 import type { RecordSpan } from "../generated/huncho.js";
 import { countOrZero, described } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { byteSlots } from "../wasm/slots.js";
 import { PIECE_BYTES, readInPieces } from "./pieces.js";
 import type { FrameOptions, JournalRecord, Skipped } from "./types.js";

@@ -1,5 +1,5 @@
 import { isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { isMissing, readInPieces } from "./pieces.js";
 import type { ReadOptions, Skipped } from "./types.js";
 

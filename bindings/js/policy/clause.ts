@@ -2,7 +2,7 @@
 import { ConfigError } from "../errors.js";
 import type { Clause, QuestionOutline, Retune, Thresholds } from "../generated/huncho.js";
 import { described, isObject, isThenable, numberOrNaN } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { textFunction } from "./text.js";
 
 type Callback = (answers: never) => unknown;

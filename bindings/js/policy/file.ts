@@ -6,7 +6,7 @@ import { type AnyHuncho, Huncho, huncho } from "../huncho/huncho.js";
 import type { HunchoOptions } from "../huncho/types.js";
 import type { Questions, State } from "../model/types.js";
 import { countOrZero, described, plainCopy } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { clauseFromText } from "./clause.js";
 import { type ClauseThresholds, Policy } from "./policy.js";
 

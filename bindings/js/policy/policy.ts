@@ -3,7 +3,8 @@ import { ConfigError } from "../errors.js";
 import type { Diagnostic, Explanation, Outline, Via } from "../generated/huncho.js";
 import type { Questions } from "../model/types.js";
 import { described, isObject } from "../values.js";
-import { raw, wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
+import { raw } from "../wasm/index.js";
 import {
   checkedOutcome,
   declaredClause,

@@ -1,7 +1,7 @@
 // Makes a function of a selector or a test that is text. It reads the inputs from the answers, and the core computes.
 import type { QuestionOutline, SelectorInput } from "../generated/huncho.js";
 import { numberOrNaN } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 
 const MOST_KEPT = 1024;

@@ -3,7 +3,7 @@ import { ProviderError } from "../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../model/provider.js";
 import type { Provider, RawAnswer, State } from "../model/types.js";
 import { numberOrNaN } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { aboutQuestion, inCore, unknownOption, wholeNumber } from "./faults.js";
 import { authorizing, requiredKey, tidyKey } from "./http/secrets.js";
 import { type Reply, Transport, type TransportOptions } from "./http/transport.js";

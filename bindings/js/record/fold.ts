@@ -2,7 +2,7 @@
 import type { Reread } from "../journal/frame.js";
 import { DmnModel } from "../tables/dmn.js";
 import { Table } from "../tables/table.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { byteSlots } from "../wasm/slots.js";
 import { decisionIn, type Recordable, type RecordingReplayOptions, recordedName } from "./subject.js";
 

@@ -2,7 +2,7 @@ import type { ReplaySummary } from "../generated/huncho.js";
 import type { AnyHuncho } from "../huncho/huncho.js";
 import type { Reread } from "../journal/frame.js";
 import { deciderOf, Run } from "../replay/run.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { foldOf, foldReader } from "./fold.js";
 import type { Recordable, RecordingReplayOptions } from "./subject.js";
 

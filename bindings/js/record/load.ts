@@ -12,7 +12,7 @@ import { loadRules, type Rules } from "../rules/rules.js";
 import type { Supervisor } from "../rules/supervisor.js";
 import { type DmnModel, loadDmn } from "../tables/dmn.js";
 import { loadTable, type Table } from "../tables/table.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { withoutModel } from "./subject.js";
 
 /** A file, loaded as the `kind` that it is. `replay` takes the `policy` of any of them. */

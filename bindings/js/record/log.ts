@@ -4,7 +4,7 @@ import type { Recording, RecordingKind } from "../generated/huncho.js";
 import { timestamp } from "../journal/timestamp.js";
 import type { Journal } from "../journal/types.js";
 import { described } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 
 export interface RecorderOptions {
   /** Where each call is recorded before it resolves. It may be the one that hunchos write to. */

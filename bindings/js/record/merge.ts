@@ -1,6 +1,6 @@
 import type { RecordingFindings, RecordingSummary, ReplaySummary } from "../generated/huncho.js";
 import { plainCopy } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 
 /** Adds up the replays of a journal's shards, which gives exactly the counts and findings of the whole. */
 export function mergeReplays(parts: readonly RecordingSummary[]): RecordingSummary;

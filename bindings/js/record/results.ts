@@ -1,7 +1,8 @@
 import type { ProtocolState, Recording, RecordSpan, RulesState, SupervisorState, Via } from "../generated/huncho.js";
 import type { Frame } from "../journal/frame.js";
 import { FrameResults, type TimelineRow } from "../replay/replay.js";
-import { freeing, wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
+import { freeing } from "../wasm/index.js";
 import { byteSlots } from "../wasm/slots.js";
 
 /** What a table, rules, a net or a supervisor would have done for one record. */

@@ -4,7 +4,7 @@ import type { Recording, RecordingSummary, RecordSpan, ReplaySummary, Skipped, V
 import { newReader, pushBytes, type Reread } from "../journal/frame.js";
 import type { FrameOptions, JournalRecord } from "../journal/types.js";
 import { isChanged, outcomeNumber, viaOf } from "../replay/replay.js";
-import type { wasm } from "../wasm/index.js";
+import type * as wasm from "../wasm/index.js";
 import { type Folding, hunchoFolding, recordingFolding } from "./folding.js";
 import type { AnyRecord } from "./replay.js";
 import { type JournalSource, noRecordsError, readSources } from "./sources.js";

@@ -3,7 +3,8 @@ import type { AnyHuncho } from "../huncho/huncho.js";
 import { Frame, itemAt } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import { VIAS } from "../policy/policy.js";
-import { freeing, wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
+import { freeing } from "../wasm/index.js";
 import { checkRecords, deciderOf, type Records, Run } from "./run.js";
 
 /** What the policy would have decided for one record. */

@@ -9,7 +9,7 @@ import type { JournalRecord } from "../journal/types.js";
 import { type LiveClause, readingAhead } from "../policy/clause.js";
 import type { Policy } from "../policy/policy.js";
 import { described } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 
 export type Records = readonly JournalRecord[] | Frame;
 

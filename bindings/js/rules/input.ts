@@ -2,7 +2,7 @@
 import { ConfigError } from "../errors.js";
 import type { Regime } from "../generated/huncho.js";
 import { described } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 
 /** A regime as a step takes it. Any letter case is read. */
 export type RegimeName = Regime | Lowercase<Regime> | Capitalize<Lowercase<Regime>>;

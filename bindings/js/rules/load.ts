@@ -2,7 +2,7 @@
 import { ConfigError } from "../errors.js";
 import type { SupervisorTuning } from "../generated/huncho.js";
 import { described, isObject, messageOf, optionalText, survivesJson } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { Host } from "./host.js";
 import { checkText } from "./input.js";
 import type { MetricSourceOptions } from "./loaded.js";

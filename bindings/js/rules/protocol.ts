@@ -1,6 +1,6 @@
 import type { ProtocolExplanation, ProtocolState } from "../generated/huncho.js";
 import { optionalText } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 import { Host } from "./host.js";
 import { checkText } from "./input.js";

@@ -1,6 +1,6 @@
 import type { ScpnLayerRoles, ScpnState } from "../generated/huncho.js";
 import { described, isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 
 /** The keys of a result. An object that gains this many one by one becomes a hash table, slow to fill and to read. */

@@ -1,6 +1,6 @@
 import type { Action, SupervisorExplanation, SupervisorState } from "../generated/huncho.js";
 import { described } from "../values.js";
-import type { wasm } from "../wasm/index.js";
+import type * as wasm from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 import type { Host } from "./host.js";
 import { checkTime, REGIMES } from "./input.js";

@@ -1,5 +1,5 @@
 import type { SettingsField, SettingsSchemaHandle, SettingsTarget } from "../generated/huncho.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { fieldsToJson, named, toJson } from "./json.js";
 import { Outline } from "./packed.js";
 import { Resident } from "./resident.js";

@@ -2,7 +2,7 @@ import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
 import type { Diagnostic } from "../generated/huncho.js";
 import { messageOf } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { fieldsToJson, named, toJson } from "./json.js";
 import { hasCode, replaceLocked } from "./lock.js";
 import { destinationOf, isInside, userPath, workspacePath } from "./paths.js";

@@ -1,7 +1,7 @@
 import { ConfigError } from "../errors.js";
 import type { CheckOptions, DmnExplanation, TableReport } from "../generated/huncho.js";
 import { described, isObject, optionalText, plainCopy } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { sendDmnFacts } from "./facts.js";
 import { sourceText, type TableSourceOptions } from "./source.js";
 

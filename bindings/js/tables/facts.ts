@@ -1,6 +1,6 @@
 // Takes the facts that a table reads out of a context, and puts them in the slots.
 import { asKey, isObject } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { byteSlots, numberSlots } from "../wasm/slots.js";
 
 const { FactTag } = wasm;

@@ -13,7 +13,7 @@ import type {
   TableRule,
 } from "../generated/huncho.js";
 import { described, isObject, optionalText, plainCopy } from "../values.js";
-import { wasm } from "../wasm/index.js";
+import * as wasm from "../wasm/index.js";
 import { FactReader } from "./facts.js";
 import { sourceText, type TableSourceOptions } from "./source.js";
 import { type Verdict, Verdicts } from "./verdict.js";

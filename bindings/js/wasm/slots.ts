@@ -1,6 +1,7 @@
 // Scratch space in wasm memory, shared by every caller. Fill it and call the export at once: a user's callback or
 // getter that runs in between may use the slots itself, or grow the memory, which empties every view of it.
-import { raw, wasm } from "./index.js";
+import * as wasm from "./index.js";
+import { raw } from "./index.js";
 
 let numbers = new Float64Array(0);
 let bytes = new Uint8Array(0);

@@ -1,7 +1,7 @@
 // The fields of an answer, each read as its type or refused.
 
 import { isObject } from "../../values.js";
-import { wasm } from "../../wasm/index.js";
+import * as wasm from "../../wasm/index.js";
 import { isFiniteNumber, type JsonObject } from "../json.js";
 import { Mismatch } from "./provider.js";
 

@@ -2,7 +2,7 @@ import { unlessAborted } from "../../abort.js";
 import { ConfigError, ProviderError } from "../../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../../model/provider.js";
 import type { Provider, RawAnswer } from "../../model/types.js";
-import { wasm } from "../../wasm/index.js";
+import * as wasm from "../../wasm/index.js";
 import { aboutQuestion, inCore } from "../faults.js";
 import { textOf } from "../json.js";
 import { loadReader } from "./load.js";

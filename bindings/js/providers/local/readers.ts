@@ -1,6 +1,6 @@
 import type { Network } from "@huggingface/transformers";
 import type { RawAnswer } from "../../model/types.js";
-import { wasm } from "../../wasm/index.js";
+import * as wasm from "../../wasm/index.js";
 import type { Encoder, Inputs, Premise } from "./encoder.js";
 
 /** A loaded model, and the way in which its kind answers a question. */
