@@ -1,6 +1,5 @@
 // Installs real models and what runs them, outside the checkout. It takes about 3 GB, and each step is done once.
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -59,6 +58,7 @@ export function projectWithTransformers() {
   const installed = join(project, "node_modules/huncho-wasm");
   rmSync(installed, { recursive: true, force: true });
   for (const name of ["package.json", "dist"]) cpSync(join(root, name), join(installed, name), { recursive: true });
-  const { resolve } = createRequire(join(project, "package.json"));
-  return (name) => import(pathToFileURL(resolve(name)));
+  const importer = join(project, "import.mjs");
+  writeFileSync(importer, "export default (name) => import(name);");
+  return async (name) => (await import(pathToFileURL(importer))).default(name);
 }
