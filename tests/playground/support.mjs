@@ -22,8 +22,7 @@ export async function importServe() {
   return serve;
 }
 
-export const examplePath = (name) => join(root, "dist/www/examples", name);
-export const example = (name) => readFileSync(examplePath(name), "utf8");
+export const example = (name) => readFileSync(join(root, "dist/www/examples", name), "utf8");
 
 export function launch() {
   const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");

@@ -1,6 +1,7 @@
 import type { Diagnostic, FileKind, TableReport } from "../generated/huncho.js";
+import { messageOf } from "../values.js";
 import { command, EXIT, JSON_OPTION } from "./command.js";
-import { diagnosticLines, errorLines, messageOf } from "./diagnostics.js";
+import { diagnosticLines, errorLines } from "./diagnostics.js";
 import { counted, dim, green, type Line, print, printAside, printJson } from "./output.js";
 import { type Opened, openPolicy, POLICY_OPTIONS } from "./policies.js";
 

@@ -1,6 +1,7 @@
 // Shows errors and findings, with the line that they are about.
 import type { Diagnostic, Location } from "../generated/huncho.js";
 import { readText } from "../text-file.js";
+import { messageOf } from "../values.js";
 import { cyan, dim, type Line, red, yellow } from "./output.js";
 
 const EXCERPT_COLUMNS = 100;
@@ -52,8 +53,6 @@ export function diagnosticLines({ severity, message, help, file, location }: Dia
     ...(help ? [[cyan("  help"), `: ${help}`]] : []),
   ];
 }
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export function errorLines(error: unknown): Line[] {
   const diagnostic = (error as { diagnostic?: Diagnostic } | undefined)?.diagnostic;

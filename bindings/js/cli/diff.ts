@@ -1,9 +1,9 @@
 import type { TableDiff, TableDifferences, TableResult } from "../generated/huncho.js";
 import { isOfRules } from "../record/load.js";
 import { diff, type Table } from "../tables/table.js";
+import { messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
-import { messageOf } from "./diagnostics.js";
 import { contentOf, type Edit, editsOf } from "./edits.js";
 import { dim, green, type Line, print, printAside, printJson, red, section, yellow } from "./output.js";
 import { type Opened, openPolicy } from "./policies.js";

@@ -11,11 +11,11 @@ import { withoutModel } from "../record/subject.js";
 import { MetricPolicy } from "../rules/loaded.js";
 import { DmnModel } from "../tables/dmn.js";
 import { Table } from "../tables/table.js";
-import { isObject } from "../values.js";
+import { isObject, messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { numberIn, UsageError, type Values } from "./command.js";
 import { readData } from "./data.js";
-import { inFile, messageOf, readSourceFile } from "./diagnostics.js";
+import { inFile, readSourceFile } from "./diagnostics.js";
 
 export type NamedHuncho = Huncho<State, Questions, string>;
 

@@ -2,11 +2,11 @@ import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Case, CaseStep } from "../generated/huncho.js";
-import { isObject } from "../values.js";
+import { isObject, messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { type Called, type Caller, starterOf } from "./calls.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
-import { inFile, messageOf, readSourceFile } from "./diagnostics.js";
+import { inFile, readSourceFile } from "./diagnostics.js";
 import { counted, dim, green, grouped, type Line, print, printJson, red, section } from "./output.js";
 import { openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
 

@@ -19,7 +19,7 @@ export type TruthAtHand = readonly Label[] | TruthCallback;
 
 const AT_ONCE = 512;
 
-export const isStore = (truth: unknown): truth is Pick<Labels, "read"> =>
+const isStore = (truth: unknown): truth is Pick<Labels, "read"> =>
   typeof (truth as Labels | undefined)?.read === "function";
 
 const textIn = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);

@@ -1,6 +1,6 @@
 // Makes a function of a selector or a test that is text. It reads the inputs from the answers, and the core computes.
 import type { QuestionOutline, SelectorInput } from "../generated/huncho.js";
-import { numberOrNaN } from "../values.js";
+import { asKey, numberOrNaN } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 
@@ -27,15 +27,12 @@ function compile(text: string, numeric: boolean, place: string): Compiled {
   return known;
 }
 
-/** The engine's own copy of a name. It finds a property by any other copy only after a search of its own. */
-const interned = (name: string): string => Object.keys({ [name]: 0 })[0] as string;
-
 const member = (value: unknown, name: string): unknown =>
   typeof value === "object" ? (value as Record<string, unknown> | null)?.[name] : undefined;
 
 /** Gives NaN if the answers do not have it. What every object inherits is a function, and so counts as missing. */
 function inputOf(input: SelectorInput): Input {
-  const [path, label] = [input.path.map(interned), interned(input.label ?? "")];
+  const [path, label] = [input.path.map(asKey), asKey(input.label ?? "")];
   const [first = "", second] = path;
   // The commonest inputs, which get a load by a fixed name.
   if (input.kind === "number" && path.length === 2 && second === "p")

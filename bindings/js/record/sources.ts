@@ -2,7 +2,7 @@
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
 import { flush } from "../journal/append.js";
-import { absolute, isMissing, type Path, readInPieces } from "../journal/pieces.js";
+import { absolute, isMissing, type Path, PIECE_BYTES, readInPieces } from "../journal/pieces.js";
 import { described } from "../values.js";
 
 /** A journal's path, or its bytes, such as `process.stdin` or the body of a response. Either may be gzipped. */
@@ -10,8 +10,6 @@ export type JournalSource = Path | AsyncIterable<Uint8Array>;
 
 /** Takes a piece of a journal, which holds only until it returns. */
 type Take = (piece: Uint8Array) => void;
-
-const PIECE_BYTES = 1 << 18;
 
 const isGzip = (start: Uint8Array): boolean => start[0] === 0x1f && start[1] === 0x8b;
 

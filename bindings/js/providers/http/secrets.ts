@@ -1,5 +1,6 @@
 import { ConfigError } from "../../errors.js";
 import type { Provider } from "../../model/types.js";
+import { messageOf } from "../../values.js";
 
 const MASK = "[redacted]";
 
@@ -73,7 +74,7 @@ export class Redactor {
   /** `thrown` itself, or only its redacted message if a key is anywhere within it. */
   error(thrown: unknown): unknown {
     if (!this.#holdsKey(thrown, SEARCH_DEPTH, new Set())) return thrown;
-    return new Error(this.text(thrown instanceof Error ? thrown.message : String(thrown)));
+    return new Error(this.text(messageOf(thrown)));
   }
 
   #holdsKey(value: unknown, depth: number, seen: Set<unknown>): boolean {

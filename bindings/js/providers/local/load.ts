@@ -1,5 +1,6 @@
 import { builtin } from "../../builtins.js";
 import { ConfigError, ProviderError } from "../../errors.js";
+import { messageOf } from "../../values.js";
 import { Encoder } from "./encoder.js";
 import type { LoadProgress, LocalOptions } from "./options.js";
 import { classifier, embedder, type Reader } from "./readers.js";
@@ -46,7 +47,7 @@ export async function loadReader(id: string, options: LocalOptions): Promise<Rea
     const encoder = new Encoder(await AutoTokenizer.from_pretrained(source), Tensor, max_position_embeddings);
     return (classifies ? classifier : embedder)(network, encoder);
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
+    const reason = messageOf(cause);
     // The library's errors have no codes. These are what `fetch` says of a lost connection, and it of a failing hub.
     const retryable = /fetch failed|failed to fetch|terminated|timeout|bad gateway|unavailable|server error/i.test(
       reason,
