@@ -250,5 +250,5 @@ test("a file's kind follows from what it holds", () => {
       .step({ metrics: { R_0: 0 }, now: 0 }).actions,
     [],
   );
-  assert.throws(() => loadAny("a: 1", { file: "x.yaml" }), /^ConfigError: x.yaml: the file is no kind of policy/);
+  assert.throws(() => loadAny("a: 1", { file: "x.yaml" }), /^ConfigError: the file is no kind of policy \(x.yaml\)/);
 });

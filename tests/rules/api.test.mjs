@@ -49,7 +49,7 @@ test("a load fault names the cause, the place and the fix", () => {
     ],
   ])
     assert.throws(() => loadSupervisor(text), { name: "ConfigError", message });
-  assert.throws(() => loadRules(Buffer.from(RULES)), { name: "ConfigError", message: /give YAML or JSON text/ });
+  assert.throws(() => loadRules(Buffer.from(RULES)), { name: "ConfigError", message: /give the file's text/ });
 });
 
 test("the limits admit 1000 rules of 32 aliased conditions and actions, and no more", () => {

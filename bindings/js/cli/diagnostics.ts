@@ -1,6 +1,7 @@
 // Shows errors and findings, with the line that they are about.
+
+import { readText } from "../files.js";
 import type { Diagnostic, Location } from "../generated/huncho.js";
-import { readText } from "../text-file.js";
 import { messageOf } from "../values.js";
 import { cyan, dim, type Line, red, yellow } from "./output.js";
 

@@ -15,7 +15,7 @@ import { isObject, messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { numberIn, UsageError, type Values } from "./command.js";
 import { readData } from "./data.js";
-import { inFile, readSourceFile } from "./diagnostics.js";
+import { readSourceFile } from "./diagnostics.js";
 
 export type NamedHuncho = Huncho<State, Questions, string>;
 
@@ -80,7 +80,7 @@ export async function openPolicy(path: string, { kind, options }: Values<typeof 
   if (isJournal(path)) throw new UsageError(`${path} looks like a journal; the policy comes first`);
   const text = readSourceFile(path);
   const maySupervise = (): boolean =>
-    kind === undefined ? isOfRules(inFile(path, () => wasm.fileKind(text))) : kind === "supervisor";
+    kind === undefined ? isOfRules(wasm.fileKind(text, path)) : kind === "supervisor";
   if (options !== undefined && !maySupervise()) throw new UsageError("--options is for a supervisor");
   if (options !== undefined) {
     const supervisor = await readData(options);

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { readText } from "../text-file.js";
+import { readText } from "../files.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { declarationsOf } from "./declarations.js";
 import { printAside, printJson, red } from "./output.js";

@@ -65,6 +65,7 @@ export type {
 export * from "../rules/index.js";
 export * from "../settings/index.js";
 export { type Shape, shape } from "../shape.js";
+export type { SourceOptions } from "../source.js";
 export * from "../tables/index.js";
 export * from "./gateway.js";
 export * from "./jev.js";

@@ -1,7 +1,7 @@
+import { absolute, type Path } from "../files.js";
 import type { Label } from "../generated/huncho.js";
 import { appendJson } from "../journal/append.js";
 import { readObjects } from "../journal/objects.js";
-import { absolute, type Path } from "../journal/pieces.js";
 import type { ReadOptions } from "../journal/types.js";
 
 export type { Label };

@@ -1,8 +1,8 @@
 // Takes what really happened, in whichever form it comes, to the core's join.
 import { AnswerError, ConfigError } from "../errors.js";
+import { isMissing } from "../files.js";
 import { Frame, pushFile } from "../journal/frame.js";
 import { warnOfSkipped } from "../journal/objects.js";
-import { isMissing } from "../journal/pieces.js";
 import type { JournalRecord } from "../journal/types.js";
 import type { Records } from "../replay/run.js";
 import { described, isObject } from "../values.js";

@@ -1,9 +1,9 @@
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
+import { absolute, isMissing, type Path } from "../files.js";
 import { appendJson } from "./append.js";
 import { Frame, newReader, pushFile, type Reread } from "./frame.js";
 import { readObjects } from "./objects.js";
-import { absolute, isMissing, type Path } from "./pieces.js";
 import type { FrameOptions, Journal, JournalOptions, JournalRecord, ReadOptions } from "./types.js";
 
 const READ_AHEAD_BYTES = 64 << 10;

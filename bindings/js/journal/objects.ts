@@ -1,6 +1,7 @@
+import { isMissing } from "../files.js";
 import { isObject } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { isMissing, readInPieces } from "./pieces.js";
+import { readInPieces } from "./pieces.js";
 import type { ReadOptions, Skipped } from "./types.js";
 
 const NEWLINE = 10;

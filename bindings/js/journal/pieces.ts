@@ -1,23 +1,11 @@
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
-import { described } from "../values.js";
 import { flush } from "./append.js";
 
 /** Small enough that a piece is still in the processor's cache when it is scanned. */
 export const PIECE_BYTES = 1 << 18;
 /** Reading on another thread costs a copy and a wait, so only one piece in this many is. That lets other work run. */
 const PIECES_A_TURN = 16;
-
-export type Path = string | URL;
-
-export function absolute(path: Path): string {
-  if (path instanceof URL) return builtin("node:url").fileURLToPath(path);
-  if (typeof path !== "string" || path === "")
-    throw new ConfigError(`the path is ${path === "" ? "empty" : described(path)}; give a file's path`);
-  return builtin("node:path").resolve(path);
-}
-
-export const isMissing = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === "ENOENT";
 
 /**
  * Gives `take` the file as it is at the call, a piece at a time. A piece holds only until `take` returns.

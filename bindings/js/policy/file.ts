@@ -5,19 +5,18 @@ import type { Thresholds } from "../generated/huncho.js";
 import { type AnyHuncho, Huncho, huncho } from "../huncho/huncho.js";
 import type { HunchoOptions } from "../huncho/types.js";
 import type { Questions, State } from "../model/types.js";
-import { countOrZero, described, plainCopy } from "../values.js";
+import { checkedText, type SourceOptions } from "../source.js";
+import { countOrZero, optionalText, plainCopy } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { clauseFromText } from "./clause.js";
 import { type ClauseThresholds, Policy } from "./policy.js";
 
-function checkedText(text: unknown, caller: string): string {
-  if (typeof text === "string") return text;
-  throw new ConfigError(`${caller}: got ${described(text)}; give the file's text, as from readFileSync(path, "utf8")`);
-}
-
 /** Reads a policy file, YAML or JSON. If it has questions, its selectors are checked against them. */
-export function loadPolicy<A = unknown, O extends string = string>(text: string): Policy<A, O> {
-  const { outline, questions } = wasm.parsePolicyFile(checkedText(text, "loadPolicy"));
+export function loadPolicy<A = unknown, O extends string = string>(
+  text: string,
+  options: SourceOptions = {},
+): Policy<A, O> {
+  const { outline, questions } = wasm.parsePolicyFile(checkedText(text, "loadPolicy"), optionalText(options.file));
   const clauses = outline.clauses.map((clause) => clauseFromText(outline.name, clause));
   return new Policy(outline, clauses, { sheet: questions && new Sheet(questions as Questions), source: text });
 }

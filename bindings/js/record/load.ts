@@ -1,17 +1,18 @@
 // Loads a file of any kind.
-import { ConfigError, HunchoError } from "../errors.js";
+import { ConfigError } from "../errors.js";
 import type { FileKind, Recording } from "../generated/huncho.js";
 import type { Huncho } from "../huncho/huncho.js";
 import type { Questions, State } from "../model/types.js";
 import { loadPolicy } from "../policy/file.js";
 import type { Policy } from "../policy/policy.js";
-import { checkText } from "../rules/input.js";
 import { loadSupervisor, type SupervisorOptions } from "../rules/load.js";
 import { loadProtocol, type Protocol } from "../rules/protocol.js";
 import { loadRules, type Rules } from "../rules/rules.js";
 import type { Supervisor } from "../rules/supervisor.js";
+import { checkedText, type SourceOptions } from "../source.js";
 import { type DmnModel, loadDmn } from "../tables/dmn.js";
 import { loadTable, type Table } from "../tables/table.js";
+import { optionalText } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { withoutModel } from "./subject.js";
 
@@ -29,9 +30,7 @@ export type Loaded =
   | { readonly kind: "protocol"; readonly policy: Protocol }
   | { readonly kind: "supervisor"; readonly policy: Supervisor };
 
-export interface LoadAnyOptions {
-  /** The name of the file, for errors. */
-  readonly file?: string | undefined;
+export interface LoadAnyOptions extends SourceOptions {
   /** Overrides what the content says, as to load a rules file or a net as a supervisor. */
   readonly kind?: FileKind | undefined;
   /** Used if it is a supervisor. */
@@ -43,22 +42,22 @@ export interface LoadAnyOptions {
 /** @internal */
 export const isOfRules = (kind: FileKind): boolean => kind === "rules" || kind === "protocol" || kind === "supervisor";
 
-function loadAs(kind: FileKind, text: string, supervisor: SupervisorOptions | undefined): Loaded {
+function loadAs(kind: FileKind, text: string, { file, supervisor }: LoadAnyOptions): Loaded {
   switch (kind) {
     case "policy": {
-      const policy = loadPolicy(text);
+      const policy = loadPolicy(text, { file });
       return { kind, policy, huncho: policy.questions && withoutModel(policy) };
     }
     case "table":
-      return { kind, policy: loadTable(text) };
+      return { kind, policy: loadTable(text, { file }) };
     case "dmn":
-      return { kind, policy: loadDmn(text) };
+      return { kind, policy: loadDmn(text, { file }) };
     case "rules":
-      return { kind, policy: loadRules(text) };
+      return { kind, policy: loadRules(text, { file }) };
     case "protocol":
-      return { kind, policy: loadProtocol(text) };
+      return { kind, policy: loadProtocol(text, { file }) };
     case "supervisor":
-      return { kind, policy: loadSupervisor(text, supervisor) };
+      return { kind, policy: loadSupervisor(text, { file, ...supervisor }) };
     default:
       throw new ConfigError(
         `${JSON.stringify(kind)} is no kind; use policy, table, dmn, rules, protocol or supervisor`,
@@ -67,18 +66,10 @@ function loadAs(kind: FileKind, text: string, supervisor: SupervisorOptions | un
 }
 
 /** Loads the text of a policy file, a table, a DMN model, rules, a net or a supervisor, whichever it is. */
-export function loadAny(text: string, { file, kind, supervisor, recorded }: LoadAnyOptions = {}): Loaded {
-  checkText("loadAny", text);
-  try {
-    const found = kind ?? wasm.fileKind(text);
-    if (kind !== undefined || recorded?.kind !== "supervisor" || !isOfRules(found))
-      return loadAs(found, text, supervisor);
-    return loadAs("supervisor", text, { ...recorded.options, ...supervisor });
-  } catch (error) {
-    if (file !== undefined && error instanceof HunchoError && error.diagnostic && !error.diagnostic.file) {
-      error.diagnostic.file = file;
-      error.message = `${file}: ${error.message}`;
-    }
-    throw error;
-  }
+export function loadAny(text: string, options: LoadAnyOptions = {}): Loaded {
+  const { file, kind, supervisor, recorded } = options;
+  checkedText(text, "loadAny");
+  const found = kind ?? wasm.fileKind(text, optionalText(file));
+  if (kind !== undefined || recorded?.kind !== "supervisor" || !isOfRules(found)) return loadAs(found, text, options);
+  return loadAs("supervisor", text, { file, supervisor: { ...recorded.options, ...supervisor } });
 }

@@ -1,8 +1,9 @@
 // Reads journals from files and streams, unpacking those that are gzipped.
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
+import { absolute, isMissing, nameOfFile, type Path } from "../files.js";
 import { flush } from "../journal/append.js";
-import { absolute, isMissing, type Path, PIECE_BYTES, readInPieces } from "../journal/pieces.js";
+import { PIECE_BYTES, readInPieces } from "../journal/pieces.js";
 import { described } from "../values.js";
 
 /** A journal's path, or its bytes, such as `process.stdin` or the body of a response. Either may be gzipped. */
@@ -18,7 +19,7 @@ const isStream = (source: unknown): source is AsyncIterable<Uint8Array> =>
 
 function nameOfSource(source: JournalSource): string {
   if (isStream(source)) return (source as { fd?: unknown }).fd === 0 ? "standard input" : "the stream";
-  return typeof source === "string" ? source : absolute(source);
+  return nameOfFile(source);
 }
 
 async function* counted(stream: AsyncIterable<Uint8Array>, count: (bytes: number) => void): AsyncGenerator<Uint8Array> {

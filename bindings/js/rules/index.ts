@@ -23,7 +23,7 @@ export type {
 } from "../generated/huncho.js";
 export type { RegimeName } from "./input.js";
 export { loadSupervisor, type SupervisorOptions } from "./load.js";
-export type { MetricCheckOptions, MetricPolicy, MetricSourceOptions } from "./loaded.js";
+export type { MetricCheckOptions, MetricPolicy } from "./loaded.js";
 export type { Metrics } from "./metrics.js";
 export type { ProtocolStep } from "./output.js";
 export { loadProtocol, type Protocol, type ProtocolRun } from "./protocol.js";

@@ -1,5 +1,4 @@
 // Checks the arguments of a step, before anything can change.
-import { ConfigError } from "../errors.js";
 import type { Regime } from "../generated/huncho.js";
 import { described } from "../values.js";
 import * as wasm from "../wasm/index.js";
@@ -31,12 +30,4 @@ export function checkTime(now: unknown): void {
   if (Number.isFinite(now)) return;
   const got = typeof now === "number" ? now : described(now);
   throw new TypeError(`now must be a finite number of seconds, such as Date.now() / 1000, not ${got}`);
-}
-
-/** @internal */
-export function checkText(caller: string, text: unknown): string {
-  if (typeof text === "string") return text;
-  throw new ConfigError(
-    `${caller}: got ${described(text)}; give YAML or JSON text, as from readFileSync(path, "utf8")`,
-  );
 }

@@ -1,14 +1,13 @@
 // Loads a supervisor, which may take a second file.
 import { ConfigError } from "../errors.js";
 import type { SupervisorTuning } from "../generated/huncho.js";
+import { checkedText, type SourceOptions } from "../source.js";
 import { described, isObject, messageOf, optionalText, survivesJson } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { Host } from "./host.js";
-import { checkText } from "./input.js";
-import type { MetricSourceOptions } from "./loaded.js";
 import { Supervisor } from "./supervisor.js";
 
-export interface SupervisorOptions extends SupervisorTuning, MetricSourceOptions {
+export interface SupervisorOptions extends SupervisorTuning, SourceOptions {
   /** Gives the text of the file that `policy:` names. It gets the path as written. */
   readFile?: ((path: string) => string) | undefined;
 }
@@ -32,7 +31,7 @@ export function checkedOptions(options: SupervisorOptions): SupervisorOptions {
 
 /** Loads YAML or JSON that may hold `protocol_net`, and either `rules` or the path of a `policy` file. */
 export function loadSupervisor(text: string, options: SupervisorOptions = {}): Supervisor {
-  checkText("loadSupervisor", text);
+  checkedText(text, "loadSupervisor");
   const { readFile = noReader, file, ...tuning } = checkedOptions(options);
   if (typeof readFile !== "function")
     throw new ConfigError(`options: readFile must be a function, not ${described(readFile)}`);

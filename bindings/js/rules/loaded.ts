@@ -2,11 +2,6 @@ import type { Diagnostic } from "../generated/huncho.js";
 import { isObject } from "../values.js";
 import type { Host, Machine } from "./host.js";
 
-export interface MetricSourceOptions {
-  /** The name of the file, for errors and findings. */
-  file?: string | undefined;
-}
-
 export interface MetricCheckOptions {
   /** The names of the metrics that will be supplied. Whatever reads another is then a finding. */
   metrics?: Iterable<string> | undefined;

@@ -1,10 +1,10 @@
 import type { ProtocolExplanation, ProtocolState } from "../generated/huncho.js";
+import { checkedText, type SourceOptions } from "../source.js";
 import { optionalText } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 import { Host } from "./host.js";
-import { checkText } from "./input.js";
-import { MetricPolicy, type MetricSourceOptions } from "./loaded.js";
+import { MetricPolicy } from "./loaded.js";
 import type { Metrics } from "./metrics.js";
 import { netResult, type ProtocolStep } from "./output.js";
 import { MetricRun } from "./run.js";
@@ -52,6 +52,8 @@ export class ProtocolRun extends MetricRun<Protocol, ProtocolState> {
 }
 
 /** Loads YAML or JSON that holds `protocol_net`. */
-export function loadProtocol(text: string, options: MetricSourceOptions = {}): Protocol {
-  return new Protocol(new Host(new wasm.ProtocolMachine(checkText("loadProtocol", text), optionalText(options.file))));
+export function loadProtocol(text: string, options: SourceOptions = {}): Protocol {
+  return new Protocol(
+    new Host(new wasm.ProtocolMachine(checkedText(text, "loadProtocol"), optionalText(options.file))),
+  );
 }

@@ -1,10 +1,11 @@
 import type { Action, RulesExplanation, RulesState } from "../generated/huncho.js";
+import { checkedText, type SourceOptions } from "../source.js";
 import { optionalText } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 import { Host } from "./host.js";
-import { checkText, checkTime, type RegimeName, regimePosition } from "./input.js";
-import { MetricPolicy, type MetricSourceOptions } from "./loaded.js";
+import { checkTime, type RegimeName, regimePosition } from "./input.js";
+import { MetricPolicy } from "./loaded.js";
 import type { Metrics } from "./metrics.js";
 import { ActionLists } from "./output.js";
 import { FiringRun } from "./run.js";
@@ -73,6 +74,6 @@ export class RulesRun extends FiringRun<Rules, RulesState> {
 }
 
 /** Loads YAML or JSON that holds `rules`. */
-export function loadRules(text: string, options: MetricSourceOptions = {}): Rules {
-  return new Rules(new Host(new wasm.RulesMachine(checkText("loadRules", text), optionalText(options.file))));
+export function loadRules(text: string, options: SourceOptions = {}): Rules {
+  return new Rules(new Host(new wasm.RulesMachine(checkedText(text, "loadRules"), optionalText(options.file))));
 }

@@ -7,14 +7,12 @@
 // proper-lockfile it can: an overtaken writer still renames, and two waiters can both break one stale lock.
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
+import { hasCode, isMissing } from "../files.js";
 
 /** A write takes milliseconds, so a draft this old is given up even if its process seems to run. */
 const STALE_MS = 5000;
 const LONGEST_PAUSE_MS = 50;
 const DRAFT_NAME = /^(\d+)-[0-9a-f-]{36}\.tmp$/;
-
-export const hasCode = (error: unknown, ...codes: string[]): boolean =>
-  codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? "");
 
 function isRunning(pid: number): boolean {
   try {
@@ -73,7 +71,7 @@ function attempt(file: string, produce: () => string | undefined): boolean | und
     return true;
   } catch (error) {
     // Another writer removed the empty folder, or took the draft for stale.
-    if (hasCode(error, "ENOENT")) return undefined;
+    if (isMissing(error)) return undefined;
     throw error;
   } finally {
     fs.rmSync(draft, { force: true });

@@ -1,5 +1,5 @@
 import { builtin } from "../builtins.js";
-import { hasCode } from "./lock.js";
+import { isMissing } from "../files.js";
 
 const FILE_NAME = "policy.json";
 
@@ -21,7 +21,7 @@ export function destinationOf(path: string): string {
   try {
     return fs.realpathSync.native(path);
   } catch (error) {
-    if (!hasCode(error, "ENOENT") || dirname(path) === path) throw error;
+    if (!isMissing(error) || dirname(path) === path) throw error;
   }
   const folder = destinationOf(dirname(path));
   const entry = join(folder, basename(path));

@@ -1,10 +1,11 @@
 import { builtin } from "../builtins.js";
 import { ConfigError } from "../errors.js";
+import { isMissing } from "../files.js";
 import type { Diagnostic } from "../generated/huncho.js";
 import { messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { fieldsToJson, named, toJson } from "./json.js";
-import { hasCode, replaceLocked } from "./lock.js";
+import { replaceLocked } from "./lock.js";
 import { destinationOf, isInside, userPath, workspacePath } from "./paths.js";
 import { SettingsSchema } from "./schema.js";
 import type { FieldInput, FieldInputs, FieldName, SettingsDefinition, SettingsLayer, TargetName } from "./types.js";
@@ -42,7 +43,7 @@ function readBytes(path: string): Uint8Array {
     if (stats.size > limit) throw new Error(`it is larger than ${limit >> 20} MiB`);
     return fs.readFileSync(path);
   } catch (error) {
-    if (hasCode(error, "ENOENT")) return new Uint8Array();
+    if (isMissing(error)) return new Uint8Array();
     throw error;
   }
 }

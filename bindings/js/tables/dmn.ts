@@ -1,9 +1,10 @@
 import { ConfigError } from "../errors.js";
 import type { CheckOptions, DmnExplanation, TableReport } from "../generated/huncho.js";
+import type { SourceOptions } from "../source.js";
 import { described, isObject, optionalText, plainCopy } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { sendDmnFacts } from "./facts.js";
-import { sourceText, type TableSourceOptions } from "./source.js";
+import { sourceText } from "./source.js";
 
 interface Found {
   position: number;
@@ -84,6 +85,6 @@ export class DmnModel implements Disposable {
 }
 
 /** Loads a model from the text of a DMN XML file. */
-export function loadDmn(xml: string, options: TableSourceOptions = {}): DmnModel {
+export function loadDmn(xml: string, options: SourceOptions = {}): DmnModel {
   return new DmnModel(new wasm.DmnCore(sourceText(xml, "loadDmn"), optionalText(options.file)));
 }

@@ -24,6 +24,5 @@ export type {
   TableVerdict,
 } from "../generated/huncho.js";
 export { type DmnModel, loadDmn } from "./dmn.js";
-export type { TableSourceOptions } from "./source.js";
 export { diff, type Explained, loadTable, type Table } from "./table.js";
 export type { Verdict } from "./verdict.js";

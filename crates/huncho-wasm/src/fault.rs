@@ -42,3 +42,8 @@ impl From<Fault> for JsValue {
         factory.call3(&JsValue::UNDEFINED, &class, &message, &diagnostic).unwrap_or_else(|thrown| thrown)
     }
 }
+
+/// Names `file`, if it is given, in an error.
+pub fn in_file<T>(loaded: Result<T, Error>, file: Option<String>) -> Result<T, Error> {
+    loaded.map_err(|error| file.into_iter().fold(error, Error::in_file))
+}

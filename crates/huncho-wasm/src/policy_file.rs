@@ -9,12 +9,12 @@ use wasm_bindgen::prelude::*;
 
 use crate::answers::layout_of;
 use crate::convert::{from_js, to_js, to_js_as_json};
-use crate::fault::Fallible;
+use crate::fault::{Fallible, in_file};
 
-/// Reads and checks a policy file.
+/// Reads and checks a policy file. Errors name `file`.
 #[wasm_bindgen(js_name = parsePolicyFile)]
-pub fn parse_policy_file(source: &str) -> Fallible<Ts<PolicyFile>> {
-    Ok(to_js_as_json(&PolicyFile::parse(source)?)?)
+pub fn parse_policy_file(source: &str, file: Option<String>) -> Fallible<Ts<PolicyFile>> {
+    Ok(to_js_as_json(&in_file(PolicyFile::parse(source), file)?)?)
 }
 
 /// Writes a policy file. `questions` is JSON.

@@ -8,7 +8,7 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{from_js, to_js, to_js_as_json};
-use crate::fault::Fallible;
+use crate::fault::{Fallible, in_file};
 use crate::journal::JournalReader;
 use crate::rules::{ProtocolMachine, RulesMachine, SupervisorMachine};
 use crate::slots::with_bytes;
@@ -122,8 +122,8 @@ pub fn outcome_of(kind: Ts<RecordingKind>, result: &str) -> Fallible<String> {
     Ok(recording::outcome_of(from_js(&kind, "kind")?, &serde_json::from_str(result).map_err(unreadable)?))
 }
 
-/// What a file is.
+/// What a file is. Errors name `file`.
 #[wasm_bindgen(js_name = fileKind)]
-pub fn file_kind(source: &str) -> Fallible<Ts<FileKind>> {
-    Ok(to_js(&FileKind::of(source)?)?)
+pub fn file_kind(source: &str, file: Option<String>) -> Fallible<Ts<FileKind>> {
+    Ok(to_js(&in_file(FileKind::of(source), file)?)?)
 }

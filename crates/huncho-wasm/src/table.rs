@@ -13,7 +13,7 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{from_js, to_js_as_json};
-use crate::fault::Fallible;
+use crate::fault::{Fallible, in_file};
 use crate::slots::{with_bytes, with_numbers};
 
 #[inline(always)]
@@ -131,8 +131,4 @@ impl DmnCore {
     fn decision(&self, position: usize) -> Result<Decision<'_>> {
         self.0.decision_at(position).ok_or_else(|| Error::config("bad-argument", "there is no such decision"))
     }
-}
-
-fn in_file<T>(loaded: Result<T>, file: Option<String>) -> Result<T> {
-    loaded.map_err(|error| file.into_iter().fold(error, Error::in_file))
 }
