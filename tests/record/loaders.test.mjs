@@ -50,3 +50,8 @@ test("the findings of rules name the file that loadAny was given", () => {
   const [finding] = h.loadAny(RULES, { file: "agent.yaml" }).policy.check({ metrics: [] });
   assert.equal(finding.file, "agent.yaml");
 });
+
+test("a path in place of a text is refused as a document of the wrong shape", () => {
+  for (const load of [h.loadPolicy, h.loadTable, h.loadRules, h.loadProtocol, h.loadSupervisor])
+    assert.throws(() => load("my.yaml"), /the document must be a mapping, not the text "my.yaml"/);
+});

@@ -76,7 +76,7 @@ test("stored values are normalised, and an invalid one is reported and hides not
   assert.deepEqual(resolver.resolve("agent").values.workers, { value: 2, source: "user" });
   assert.deepEqual(
     resolver.problems.map(({ code, severity }) => `${severity} ${code}`),
-    ["error invalid-setting", "warning unknown-target"],
+    ["error invalid-value", "warning unknown-target"],
   );
   assert.match(resolver.problems[0].message, /^workspace: "8"/);
 });

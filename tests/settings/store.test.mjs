@@ -96,7 +96,7 @@ test("a fault in the JSON has its line and column", () => {
 test("something unreadable in the file's place is reported and left alone", async () => {
   const { store, file } = scratchStore();
   fs.mkdirSync(file, { recursive: true });
-  assert.deepEqual(codes(store.load("workspace")), ["unreadable-settings"]);
+  assert.deepEqual(codes(store.load("workspace")), ["unreadable-file"]);
   await assert.rejects(store.setField("workspace", "agent", "workers", 3), refusal(/not a regular file/));
 });
 
@@ -114,7 +114,7 @@ test("a BOM is accepted, one bad target spoils no other, and writes keep what is
     `{"version": 2, "policies": {"review": "off", "__proto__": {"x": [1]}, "agent": {"later": true${fields}}}}`;
   const { store, stored } = scratchStore(`\ufeff${withAgent(', "model": "SMALL"')}`);
   assert.deepEqual(store.load("workspace").layer, { agent: { model: "small" } });
-  assert.deepEqual(codes(store.load("workspace")), ["not-an-object", "unknown-target", "unknown-field"]);
+  assert.deepEqual(codes(store.load("workspace")), ["wrong-type", "unknown-target", "unknown-field"]);
   await store.setField("workspace", "agent", "workers", 3);
   assert.deepEqual(stored(), JSON.parse(withAgent(', "model": "SMALL", "workers": 3')));
   await store.save("workspace", { agent: { theme: "dark" } });
@@ -125,7 +125,7 @@ test("a BOM is accepted, one bad target spoils no other, and writes keep what is
 test("a repeated key and a missing wrapper are reported", async () => {
   const { store } = scratchStore('{"policies": {"agent": {"workers": 2}, "agent": {"workers": 3}}}');
   assert.deepEqual(store.load("workspace").layer, { agent: { workers: 3 } });
-  assert.deepEqual(codes(store.load("workspace")), ["repeated-key"]);
+  assert.deepEqual(codes(store.load("workspace")), ["duplicate-key"]);
   await assert.rejects(store.setField("workspace", "review", "mode", "off"), refusal(/"agent" appears twice/));
   assert.deepEqual(codes(scratchStore('{"agent": {"workers": 2}}').store.load("workspace")), ["misplaced-key"]);
 });

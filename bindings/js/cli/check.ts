@@ -67,7 +67,7 @@ in a table, and more. Any finding gives exit code 1.`,
         });
       } catch (error) {
         const { diagnostic } = error as { diagnostic?: Diagnostic };
-        const unreadable: Finding = { code: "unreadable", severity: "error", message: messageOf(error), file };
+        const unreadable: Finding = { code: "unreadable-file", severity: "error", message: messageOf(error), file };
         if (diagnostic || values.json) files.push({ file, kind: null, findings: [diagnostic ?? unreadable] });
         if (!diagnostic) printAside(errorLines(error));
         isUnreadable ||= !diagnostic;

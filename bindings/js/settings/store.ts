@@ -90,7 +90,7 @@ export class SettingsStore<D extends SettingsDefinition = SettingsDefinition> {
       return { layer, problems };
     } catch (error) {
       const message = `the settings file cannot be read: ${messageOf(error)}`;
-      return { layer: {}, problems: [{ code: "unreadable-settings", severity: "error", message, file }] };
+      return { layer: {}, problems: [{ code: "unreadable-file", severity: "error", message, file }] };
     }
   }
 

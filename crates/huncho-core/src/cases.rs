@@ -97,7 +97,7 @@ impl Case {
     pub fn parse_all(source: &str) -> Result<Vec<Self>> {
         let document = Document::parse(source)?;
         let root = document.root();
-        let listed = if root.kind() == Kind::List { root.read()? } else { vec![root.read_as("the cases")?] };
+        let listed = if root.kind() == Kind::List { root.read()? } else { vec![root.read()?] };
         let mut cases = Vec::new();
         read_cases(&document, root.id(), &listed, &mut cases)?;
         Ok(cases)

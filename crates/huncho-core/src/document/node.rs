@@ -28,7 +28,7 @@ impl<'d> Node<'d> {
         de::read(self, None)
     }
 
-    /// [`read`](Self::read), for a node that messages should call `name`.
+    /// [`read`](Self::read), for the value of the key `name`, which messages then quote.
     pub fn read_as<T: Deserialize<'d>>(self, name: &'d str) -> Result<T> {
         de::read(self, Some(name))
     }

@@ -13,7 +13,7 @@ use crate::{ErrorKind, Result};
 
 /// The file, the place of each of its clauses, and that of each `else`.
 pub(super) fn read(document: &Document<'_>) -> Result<(PolicyFile, Vec<NodeId>, Vec<NodeId>)> {
-    let format: PolicyFormat = document.root().read_as("a policy")?;
+    let format: PolicyFormat = document.root().read()?;
     let questions = format.questions.map(|entries| {
         let read = |(id, format): (Located<String>, Located<QuestionFormat>)| {
             let question = read_question(document, &format)?;

@@ -212,6 +212,6 @@ impl Field {
     pub(super) fn refusal(&self, target: &str, raw: &Value) -> Error {
         let message =
             format!("{} is not allowed for field {} of target {}", shown(raw), quoted(&self.name), quoted(target));
-        Error::config("invalid-setting", message).help(format!("use {}", self.expectation()))
+        Error::config("invalid-value", message).help(format!("use {}", self.expectation()))
     }
 }

@@ -159,7 +159,7 @@ fn json_fault(code: &'static str, text: &str, error: &serde_json::Error) -> Erro
 
 /// Of a repeated key only the last is read, so writing the file back would lose the others.
 fn refuse_repeated_keys(text: &str) -> Result<()> {
-    serde_json::from_str(text).map(|DistinctKeys| ()).map_err(|error| json_fault("repeated-key", text, &error))
+    serde_json::from_str(text).map(|DistinctKeys| ()).map_err(|error| json_fault("duplicate-key", text, &error))
 }
 
 /// Any JSON in which no object repeats a key.

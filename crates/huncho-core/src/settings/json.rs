@@ -24,7 +24,7 @@ pub(super) fn quoted(name: &str) -> String {
 }
 
 pub(super) fn not_an_object(what: &str, value: &Value) -> Error {
-    Error::config("not-an-object", format!("{what} must be an object, not {}", shown(value)))
+    Error::config("wrong-type", format!("{what} must be an object, not {}", shown(value)))
 }
 
 /// The entries of `value`. `null` has none.

@@ -31,7 +31,7 @@ pub(super) fn load(source: &str) -> Result<Table> {
         Document::parse(source).map_err(|error| structural(unquoted_range(source, &error).unwrap_or(error)))?;
     let id = document.root().get("id").and_then(Node::as_str);
     let owner = id.map_or_else(|| "table".into(), |id| format!("table '{}'", excerpt(id)));
-    let file: TableFile = document.root().read_as("the table").map_err(|error| structural(error.within(&owner)))?;
+    let file: TableFile = document.root().read().map_err(|error| structural(error.within(&owner)))?;
     let reader = Reader::new(&document, &file, &owner).map_err(|error| structural(error.within(&owner)))?;
     let rules = file.rules.iter().enumerate().map(|(position, &id)| reader.rule(position, document.node(id)));
     let (rules, rows): (Vec<_>, Vec<_>) = rules.collect::<Result<_>>().map_err(structural)?;
@@ -137,7 +137,7 @@ impl<'d> Reader<'d> {
 
     fn rule(&self, position: usize, node: Node<'d>) -> Result<(TableRule, Row<'d>)> {
         let in_rule = |error: Error| error.within(format_args!("{} rule {}", self.owner, position + 1));
-        let rule: RuleFile = node.read_as("a rule").map_err(in_rule)?;
+        let rule: RuleFile = node.read().map_err(in_rule)?;
         let (mut cells, mut texts) = (Vec::new(), serde_json::Map::new());
         for (name, id) in rule.when.0 {
             let Some(&column) = self.inputs.get(name.as_str()) else {
