@@ -115,7 +115,7 @@ test("misuse says what to do", async () => {
   const [record] = await recorded(loadRules(RULES), [storm(0)]);
   assert.throws(
     () => replay([{ ...record, metrics: 3 }], loadRules(RULES)),
-    /records\[0\].*"metrics" is not an object/,
+    /records\[0\].*"metrics" is missing or not an object/,
   );
 });
 

@@ -74,6 +74,18 @@ test("a table that only asks whether an object is there keeps nothing of what is
   }
 });
 
+test("a key that is a number is its text, and a record with none is refused, as for a huncho", async () => {
+  const [light, heavy] = await recorded(FEES, [parcel(0.5, "gold"), parcel(500)]);
+  const table = loadTable(FEES);
+  for (const form of formsOf([
+    { ...light, key: 7 },
+    { ...heavy, key: "7" },
+  ]))
+    assert.deepEqual(replay(form, table).flaps, { recorded: 1, replayed: 1 });
+  for (const form of formsOf([{ ...light, key: undefined }]))
+    assert.throws(() => replay(form, table), /bad record: "key" is missing or not a string/);
+});
+
 test("a slip that would lose a key or a fact is refused", async () => {
   const [table, journal] = [loadTable(FEES), memoryJournal()];
   assert.throws(() => recorder(table, { journal, kep: "all" }), /no option "kep"; did you mean "keep"/);

@@ -200,6 +200,6 @@ function callFunctions(
 
 function badRecord(index: number, field: string): SyntaxError {
   return new SyntaxError(
-    `bad record: "${field}" is missing or not a string (records[${index}]); a record has huncho, key and outcome`,
+    `bad record: "${field}" is missing or not a string (records[${index}]); repair or remove this one`,
   );
 }

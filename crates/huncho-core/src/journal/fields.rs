@@ -31,10 +31,11 @@ impl<T> Fields<T> {
     }
 }
 
-/// The error for a record in which `field` is unusable.
-pub(super) fn bad_record(field: &str) -> Error {
-    Error::new(ErrorKind::Syntax, "bad-record", format!("bad record: {field:?} is missing or not a string"))
-        .help("a record has huncho, key and outcome; repair or remove this one")
+/// The error for a record whose `field` is not what is `wanted`.
+#[cold]
+pub(crate) fn bad_record(field: &str, wanted: &str) -> Error {
+    Error::new(ErrorKind::Syntax, "bad-record", format!("bad record: {field:?} is missing or not {wanted}"))
+        .help("repair or remove this one")
 }
 
 /// A record, as the source text of each value. That of an absent one is empty.
@@ -49,7 +50,7 @@ impl<'a> Parsed<'a> {
         let members = Members::of(object).unwrap_or_default();
         let get = |key| members.get(key).unwrap_or_default();
         if !get("huncho").starts_with('"') {
-            return Err(bad_record("huncho"));
+            return Err(bad_record("huncho", "a string"));
         }
         let (shape, sources) = Shape::of(get("answers"));
         let fields = Fields {

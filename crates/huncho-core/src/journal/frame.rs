@@ -216,7 +216,7 @@ impl Frame {
     /// Refuses the record at `index`, if there is one, which is where the sound ones end.
     pub(crate) fn refuse_broken(&self, index: usize) -> Result<()> {
         let Some((row, ..)) = self.entry(index) else { return Ok(()) };
-        Err(self.locate(index, bad_record(if row.key == NO_WORD { "key" } else { "outcome" })))
+        Err(self.locate(index, bad_record(if row.key == NO_WORD { "key" } else { "outcome" }, "a string")))
     }
 
     /// What is wrong with the answers of the record at `index`, found the plain way.

@@ -12,6 +12,7 @@ mod swallowed;
 mod tests;
 mod torn;
 
+pub(crate) use fields::bad_record;
 pub(crate) use frame::{BLOCK_ROWS, Block, IdHash, NO_WORD};
 pub use frame::{Frame, RecordSpan};
 pub(crate) use learn::Layouts;

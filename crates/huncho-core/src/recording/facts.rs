@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use serde_json::Value as Json;
 
-use super::fields::{Fields, Given, bad_record};
+use super::fields::{Fields, Given};
 use crate::Result;
+use crate::journal::bad_record;
 use crate::json::Token;
 use crate::table::{FactPath, Facts, Number, Temporal, Unit, Unreadable, Value};
 

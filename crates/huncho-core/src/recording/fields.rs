@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::members::{self, Member};
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
+use crate::journal::bad_record;
+use crate::json::Token;
 
 /// The source text of each member that replay reads, which is empty for one that is absent.
 #[derive(Default)]
@@ -31,16 +33,10 @@ pub(super) struct Given<'a> {
     next: usize,
 }
 
-#[cold]
-pub(super) fn bad_record(name: &str, wanted: &str) -> Error {
-    Error::new(ErrorKind::Syntax, "bad-record", format!("bad record: {name:?} is not {wanted}"))
-        .help("repair or remove this one")
-}
-
 /// The text of the member called `name`.
 #[inline(never)]
 pub(super) fn text_of<'a>(source: &'a str, name: &str) -> Result<Cow<'a, [u8]>> {
-    crate::json::Token::from(source).text().ok_or_else(|| bad_record(name, "a string"))
+    Token::from(source).text().ok_or_else(|| bad_record(name, "a string"))
 }
 
 impl<'a> Fields<'a> {

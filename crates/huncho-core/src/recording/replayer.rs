@@ -4,12 +4,14 @@ use foldhash::HashMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::fields::{Fields, bad_record, text_of};
+use super::fields::{Fields, text_of};
 use super::runs::Runs;
 use super::summary::Checklist;
 use super::tables::Tables;
 use super::{FAILED, RecordingFindings, RecordingKind, RecordingSummary, Subject, outcome_of};
 use crate::diagnostic::excerpt;
+use crate::journal::bad_record;
+use crate::json::Token;
 use crate::policy::Via;
 use crate::replay::{Flaps, ReplaySummary};
 use crate::words::Words;
@@ -78,7 +80,12 @@ pub struct Replayer {
 }
 
 fn check_json(record: &str) -> Result<()> {
-    serde_json::from_str::<&RawValue>(record).map(drop).map_err(|_| bad_record("the record", "JSON"))
+    serde_json::from_str::<&RawValue>(record).map(drop).map_err(|_| no_record())
+}
+
+/// What is no object has no `huncho`, which is how a huncho's replay refuses it too.
+fn no_record() -> Error {
+    bad_record("huncho", "a string")
 }
 
 impl Replayer {
@@ -120,7 +127,7 @@ impl Replayer {
 
     #[inline]
     pub(super) fn push_checked(&mut self, index: u32, json: &str) -> Result<()> {
-        let Some(mut record) = Fields::of(json.trim_ascii()) else { return Err(bad_record("the record", "an object")) };
+        let mut record = Fields::of(json.trim_ascii()).ok_or_else(no_record)?;
         self.push_fields(index, &mut record)
     }
 
@@ -129,7 +136,8 @@ impl Replayer {
             return Ok(());
         }
         let kind = if record.kind.is_empty() { b"huncho".into() } else { text_of(record.kind, "kind")? };
-        let key = self.keys.intern(&text_of(record.key, "key")?) as usize;
+        let key = Token::from(record.key).key().ok_or_else(|| bad_record("key", "a string"))?;
+        let key = self.keys.intern(&key) as usize;
         let recorded = self.notes.outcomes.intern(&text_of(record.outcome, "outcome")?);
         self.latest.resize(self.keys.len(), None);
 

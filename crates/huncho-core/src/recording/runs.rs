@@ -5,10 +5,11 @@ use std::fmt::Debug;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::fields::{Fields, bad_record, text_of};
+use super::fields::{Fields, text_of};
 use super::replayer::{Engine, Notes, Replayed};
 use super::tables::Started;
 use crate::Result;
+use crate::journal::bad_record;
 use crate::json::{Members, Token};
 use crate::rules::{Inventory, ProtocolRun, Regime, RulesRun, Run, SupervisorRun};
 
