@@ -16,6 +16,7 @@ import { clauseDetail, type Huncho, histograms, hunchoOf } from "./clauses.js";
 import { evidence } from "./evidence.js";
 import { diagnosticOf, messageOf } from "./faults.js";
 import { type Contents, type Role, readerOf, readFiles } from "./files.js";
+import { once } from "./once.js";
 import { runDetail } from "./runs.js";
 import { simulate } from "./simulate.js";
 import { dmnModel, tableDetail, tableModel, tryDecision, tryTable } from "./tables.js";
@@ -28,21 +29,21 @@ interface Current {
   replay?: AnyReplay;
 }
 
-/** The first record of each name. */
-function firstRecords(frame: Frame | undefined): Map<string, Recording> {
-  const [found, count] = [new Map<string, Recording>(), Object.keys(frame?.hunchos ?? {}).length];
-  for (const record of frame ?? []) {
-    if (!found.has(record.huncho)) found.set(record.huncho, record as unknown as Recording);
-    if (found.size === count) break;
-  }
-  return found;
-}
+/** The first record of each name. A rare name takes reading the whole journal, so ask only when it matters. */
+const firstRecords = (frame: Frame): Recording[] =>
+  once(frame, ["first records"], () => {
+    const [found, count] = [new Map<string, Recording>(), Object.keys(frame.hunchos).length];
+    for (const record of frame) {
+      if (!found.has(record.huncho)) found.set(record.huncho, record as unknown as Recording);
+      if (found.size === count) break;
+    }
+    return [...found.values()];
+  });
 
 export class Workspace {
   #contents: Contents = { texts: new Map() };
   #hasExampleLabels = false;
   #current: Current | undefined;
-  #firstRecords = new Map<string, Recording>();
 
   /** Opens all of `files` or, if one is bad, none. */
   async open(files: File[], roles: Role[], isExample: boolean, report: (progress: Progress) => void): Promise<Opened> {
@@ -66,7 +67,6 @@ export class Workspace {
     if (isNewJournal) {
       this.#contents.journal?.frame[Symbol.dispose]();
       if (this.#current) delete this.#current.replay;
-      this.#firstRecords = firstRecords(journal?.frame);
     }
     this.#contents = contents;
     return {
@@ -86,26 +86,29 @@ export class Workspace {
     const { frame } = this.#contents.journal ?? {};
     if (!frame) throw new Error("there is no journal to propose a policy from");
     // A journal of a table or of rules says too little to propose from, which is no fault.
-    if (name === undefined && [...this.#firstRecords.values()].every(({ kind }) => kind)) return "";
+    const isRecording = (record: object = {}): boolean => "kind" in record;
+    if (name === undefined && isRecording(frame.at(0)) && firstRecords(frame).every(isRecording)) return "";
     return `# Proposed from the journal. Check it against your own.\n${proposePolicy(frame, name)}`;
   }
 
   /** A rules file or a net is loaded as it was recorded: perhaps as a supervisor, with options. */
   #load(text: string, decision: string | undefined): Current {
-    const readFile = readerOf(this.#contents.texts);
+    const [readFile, frame] = [readerOf(this.#contents.texts), this.#contents.journal?.frame];
     const loaded = loadAny(text, { supervisor: { readFile } });
     if (loaded.kind === "policy") return { loaded, name: loaded.policy.name };
     if (loaded.kind === "table") return { loaded, name: loaded.policy.id };
     if (loaded.kind === "dmn") {
       const { decisions } = loaded.policy;
       const name =
-        decisions.find((each) => each === decision) ?? decisions.find((each) => this.#firstRecords.has(each));
+        decisions.find((each) => each === decision) ??
+        decisions.find((each) => Object.hasOwn(frame?.hunchos ?? {}, each));
       return { loaded, name: name ?? decisions.at(-1) ?? "" };
     }
-    const runs = [...this.#firstRecords.values()].filter(({ run }) => run !== undefined);
+    const runs = frame ? firstRecords(frame).filter(({ run }) => run !== undefined) : [];
     const name = loaded.policy.name ?? (runs.length === 1 ? runs[0]?.huncho : undefined) ?? "";
+    const recorded = runs.find(({ huncho }) => huncho === name);
     loaded.policy[Symbol.dispose]();
-    return { loaded: loadAny(text, { supervisor: { readFile }, recorded: this.#firstRecords.get(name) }), name };
+    return { loaded: loadAny(text, { supervisor: { readFile }, recorded }), name };
   }
 
   analyse({ text: given, moves, page, decision }: Request): Analysis {
