@@ -3,6 +3,10 @@
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** True for a `Date` of another realm too. */
+export const isDate = (value: unknown): value is Date =>
+  value instanceof Date || Object.prototype.toString.call(value) === "[object Date]";
+
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 
@@ -27,7 +31,7 @@ export function plainCopy<T>(value: T, depth: number): T {
   return Object.fromEntries(Object.entries(value as object).map(([key, member]) => [key, copy(member)])) as T;
 }
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
+export const LONE_SURROGATE = /\p{Surrogate}/u;
 
 /** Whether JSON keeps `value`, leaving aside what is in it. It turns NaN into `null`, and a Map into `{}`. */
 export function survivesJson(value: unknown): boolean {

@@ -1,11 +1,9 @@
 // Writes facts and metrics as JSON that loses nothing. The core's `Recording` defines the tags.
-import { isObject, setOwn } from "../values.js";
+import { isDate, isObject, setOwn } from "../values.js";
 
 /** JSON readers stop at 128 levels. */
 const MAX_DEPTH = 100;
 const MISSING = { $missing: true };
-
-const isDate = (value: object): value is Date => Object.prototype.toString.call(value) === "[object Date]";
 
 function tagOf(object: object): string | undefined {
   const keys = Object.keys(object);

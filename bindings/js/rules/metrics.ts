@@ -1,3 +1,4 @@
+import { KeyWalk } from "../key-walk.js";
 import { asKey, described, isObject, isOwnKey, isThenable } from "../values.js";
 
 /** Numbers by name. Only own properties count, and `null` or `undefined` is missing. */
@@ -28,36 +29,26 @@ const layerNames: string[] = [];
 
 const layerName = (index: number): string => (layerNames[index] ??= asKey(`R_${index}`));
 
-/** With more keys than this, an object is a hash table, which is slow to walk. */
-const MOST_KEYS_WALKED = 128;
-
 /** @internal Reads the metrics that one policy needs. */
 export class MetricReader {
-  readonly #names: readonly string[];
-  readonly #positions: ReadonlyMap<string, number>;
+  readonly #keys: KeyWalk;
   readonly #readsLayers: boolean;
-  readonly #mostKeysWalked: number;
-  /** The keys of the last object that was walked, and the position of each among the names, or -1. */
-  readonly #lastKeys: string[] = [];
-  readonly #lastPositions: number[] = [];
   /** Out on loan during a read, because a getter may take a step of its own. */
   #spare: number[] | undefined;
 
   constructor(names: readonly string[], readsLayers: boolean) {
-    this.#names = names.map(asKey);
-    this.#positions = new Map(this.#names.map((name, position) => [name, position]));
+    this.#keys = new KeyWalk(names);
     this.#readsLayers = readsLayers;
-    this.#mostKeysWalked = Math.min(MOST_KEYS_WALKED, 4 * names.length + 4);
   }
 
   /** The value of each name, with NaN for a missing one, and then the layers. It holds until the next read. */
   values(metrics: object): readonly number[] {
     if (!isObject(metrics)) refuse(described(metrics));
-    const names = this.#names;
+    const { names } = this.#keys;
     const values = this.#spare ?? names.map(() => Number.NaN);
     this.#spare = undefined;
     for (let at = 0; at < names.length; at++) values[at] = Number.NaN;
-    let found = this.#lastKeys.length <= this.#mostKeysWalked ? this.#walk(metrics, values) : 0;
+    let found = this.#keys.suits(metrics) ? this.#walk(metrics, values) : 0;
     if (found < names.length) found += this.#lookUp(metrics, values);
     if (this.#readsLayers) found += this.#appendLayers(metrics, values);
     if (found === 0) checkEmpty(metrics);
@@ -74,24 +65,19 @@ export class MetricReader {
       if (value !== undefined) found.set(name, value);
       return value !== undefined;
     };
-    for (const name of this.#names) take(name);
+    for (const name of this.#keys.names) take(name);
     for (let layer = 0; this.#readsLayers && take(layerName(layer)); ) layer++;
     if (found.size === 0) checkEmpty(metrics);
     return [[...found.keys()], Float64Array.from(found.values())];
   }
 
-  /** Takes the numbers among the enumerable keys, and counts them. A walk is several times faster than lookups. */
+  /** Takes the numbers among the enumerable keys, and counts them. */
   #walk(metrics: Record<string, unknown>, values: number[]): number {
-    const keys = this.#lastKeys;
-    const positions = this.#lastPositions;
+    const keys = this.#keys;
     let at = 0;
     let found = 0;
     for (const key in metrics) {
-      if (at === keys.length || keys[at] !== key) {
-        keys[at] = key;
-        positions[at] = this.#positions.get(key) ?? -1;
-      }
-      const position = positions[at++] as number;
+      const position = keys.positionOf(key, at++);
       if (position < 0 || !isOwnKey(metrics, key)) continue;
       const value = metrics[key];
       if (typeof value !== "number") continue;
@@ -103,7 +89,7 @@ export class MetricReader {
 
   /** Looks for each name that has no value yet, and counts those found. */
   #lookUp(metrics: object, values: number[]): number {
-    const names = this.#names;
+    const { names } = this.#keys;
     let found = 0;
     for (let at = 0; at < names.length; at++) {
       const value = Number.isNaN(values[at]) ? metricOf(metrics, names[at] as string) : undefined;
@@ -115,7 +101,7 @@ export class MetricReader {
   }
 
   #appendLayers(metrics: object, values: number[]): number {
-    const first = this.#names.length;
+    const first = this.#keys.names.length;
     let end = first;
     for (let value = metricOf(metrics, layerName(0)); value !== undefined; ) {
       values[end++] = value;

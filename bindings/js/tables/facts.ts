@@ -1,5 +1,6 @@
 // Takes the facts that a table reads out of a context, and puts them in the slots.
-import { asKey, isObject } from "../values.js";
+import { KeyWalk } from "../key-walk.js";
+import { isDate, isObject, isOwnKey, LONE_SURROGATE } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { byteSlots, numberSlots } from "../wasm/slots.js";
 
@@ -8,10 +9,8 @@ const { FactTag } = wasm;
 const TAGS = 16;
 /** Up to this length, copying ASCII by hand beats the encoder. */
 const SHORT_TEXT = 48;
-const LONE_SURROGATE = /\p{Surrogate}/u;
 
 const encoder = new TextEncoder();
-const { hasOwnProperty: hasOwnKey, toString: classOf } = Object.prototype;
 
 /** A fact that is no primitive, reduced to one so that sending it runs none of the user's code. */
 class Packed {
@@ -27,16 +26,11 @@ const SOME_LIST = new Packed(FactTag.Json, "[]");
 const SOME_OBJECT = new Packed(FactTag.Json, "{}");
 const MALFORMED = new Packed(FactTag.Malformed, 0);
 
-/** True for a `Date` of another realm too. */
-const isDate = (value: unknown): value is Date => value instanceof Date || classOf.call(value) === "[object Date]";
-
 export const own = (holder: unknown, key: string): unknown =>
-  isObject(holder) && hasOwnKey.call(holder, key) ? holder[key] : undefined;
+  isObject(holder) && isOwnKey(holder, key) ? holder[key] : undefined;
 
-function packed(value: unknown, packData: (data: unknown) => Packed): Sendable {
+function packed(value: unknown, packData: (data: unknown) => Packed): Packed {
   if (typeof value === "bigint") return new Packed(FactTag.Digits, String(value));
-  if (value === null || value === undefined) return value;
-  if (typeof value === "number" || typeof value === "string" || typeof value === "boolean") return value;
   return isDate(value) ? new Packed(FactTag.Date, value.getTime()) : packData(value);
 }
 
@@ -55,58 +49,71 @@ function whole(data: unknown): Packed {
   }
 }
 
-/** Reads `key` of one value into another. Among the values, the facts come first, then the context, then the holders. */
-interface Step {
-  readonly holder: number;
-  readonly key: string;
-  readonly target: number;
+/** An object that the paths go through. Among the values read, the facts come first, then the context, then these. */
+interface Holder {
+  readonly place: number;
+  readonly keys: KeyWalk;
+  /** The place of each key's value. */
+  readonly targets: readonly number[];
+}
+
+function readMembers(object: Record<string, unknown>, { keys, targets }: Holder, values: unknown[]): void {
+  let wanted = targets.length;
+  if (keys.suits(object)) {
+    let at = 0;
+    for (const key in object) {
+      const position = keys.positionOf(key, at++);
+      if (position < 0 || !isOwnKey(object, key)) continue;
+      values[targets[position] as number] = object[key];
+      if (--wanted === 0) return;
+    }
+  }
+  for (let position = 0; position < targets.length; position++) {
+    const [key, target] = [keys.names[position] as string, targets[position] as number];
+    if (values[target] === undefined && isOwnKey(object, key)) values[target] = object[key];
+  }
 }
 
 /** Reads a table's paths, each shared step once. */
 export class FactReader {
-  readonly #steps: Step[] = [];
+  /** Each comes after the one that holds it. */
+  readonly #holders: readonly Holder[];
   readonly #count: number;
   readonly #size: number;
 
   constructor(paths: readonly (readonly string[])[]) {
-    this.#count = paths.length;
-    const places = new Map<string, number>();
+    const members = new Map<number, Map<string, number>>();
     let size = paths.length + 1;
-    for (const [slot, path] of paths.entries()) {
-      let holder = paths.length;
+    // Shorter paths go first, so that a fact which is also a holder has its own slot.
+    for (const [slot, path] of [...paths.entries()].sort(([, a], [, b]) => a.length - b.length)) {
+      let place = paths.length;
       for (const [depth, key] of path.entries()) {
-        const step = `${holder}.${key}`;
-        const isLeaf = depth === path.length - 1;
-        let target = isLeaf ? undefined : places.get(step);
-        if (target === undefined) {
-          target = isLeaf ? slot : size++;
-          if (!isLeaf) places.set(step, target);
-          this.#steps.push({ holder, key: asKey(key), target });
-        }
-        holder = target;
+        const known = members.get(place) ?? new Map<string, number>();
+        members.set(place, known);
+        place = known.get(key) ?? (depth === path.length - 1 ? slot : size++);
+        known.set(key, place);
       }
     }
+    this.#holders = Array.from(members, ([place, known]) => ({
+      place,
+      keys: new KeyWalk([...known.keys()]),
+      targets: [...known.values()],
+    }));
+    this.#count = paths.length;
     this.#size = size;
   }
 
   /** Puts the facts in the slots, and returns how many bytes they take. */
   send(context: unknown): number {
-    const steps = this.#steps;
-    const count = this.#count;
+    const holders = this.#holders;
     const values = new Array<unknown>(this.#size);
-    values[count] = context;
-    let characters = 0;
-    for (let at = 0; at < steps.length; at++) {
-      const { holder, key, target } = steps[at] as Step;
-      let value = own(values[holder], key);
-      if (typeof value === "string") characters += value.length;
-      else if (target < count && typeof value !== "number") {
-        value = packed(value, opaque);
-        characters += lengthOf(value as Sendable);
-      }
-      values[target] = value;
+    values[this.#count] = context;
+    for (let at = 0; at < holders.length; at++) {
+      const holder = holders[at] as Holder;
+      const object = values[holder.place];
+      if (isObject(object)) readMembers(object, holder, values);
     }
-    return send(values as Sendable[], count, characters);
+    return send(values, this.#count, opaque);
   }
 }
 
@@ -120,18 +127,29 @@ export function sendDmnFacts(context: unknown, paths: readonly (readonly string[
     let value = own(context, path[0] as string);
     for (let depth = 1; depth < path.length && value !== undefined; depth++)
       value = member(value, path[depth] as string);
-    return packed(value, whole);
+    return value;
   });
-  const characters = values.reduce((sum: number, value) => sum + lengthOf(value), 0);
-  return send(values, values.length, characters);
+  return send(values, values.length, whole);
 }
 
-function lengthOf(value: Sendable): number {
-  const text = typeof value === "object" ? value?.payload : value;
-  return typeof text === "string" ? text.length : 0;
+/** Makes the first `count` values sendable, and counts the characters in them. */
+function pack(values: unknown[], count: number, packData: (data: unknown) => Packed): number {
+  let characters = 0;
+  for (let slot = 0; slot < count; slot++) {
+    const value = values[slot];
+    if (typeof value === "number" || typeof value === "boolean" || value === null || value === undefined) continue;
+    if (typeof value === "string") characters += value.length;
+    else {
+      const fact = packed(value, packData);
+      values[slot] = fact;
+      if (typeof fact.payload === "string") characters += fact.payload.length;
+    }
+  }
+  return characters;
 }
 
-function send(values: readonly Sendable[], count: number, characters: number): number {
+function send(values: unknown[], count: number, packData: (data: unknown) => Packed): number {
+  const characters = pack(values, count, packData);
   let numbers = numberSlots(2 * count);
   const bytes = byteSlots(3 * characters);
   // That may have grown the memory, which empties the first view.
@@ -139,7 +157,7 @@ function send(values: readonly Sendable[], count: number, characters: number): n
 
   let used = 0;
   for (let slot = 0; slot < count; slot++) {
-    let value = values[slot];
+    let value = values[slot] as Sendable;
     if (typeof value === "number") {
       numbers[2 * slot] = FactTag.Number;
       numbers[2 * slot + 1] = value;

@@ -15,7 +15,8 @@ import type {
 import { described, isObject, optionalText, plainCopy } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { FactReader } from "./facts.js";
-import { sourceText, type TableSourceOptions } from "./source.js";
+import type { SourceOptions } from "../source.js";
+import { sourceText } from "./source.js";
 import { type Verdict, Verdicts } from "./verdict.js";
 
 type AnyOutputs = Record<string, unknown>;
@@ -99,7 +100,7 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
 /** Loads a table from the text of a `.dmn.yaml` file. The type arguments are taken on trust. */
 export function loadTable<Facts = object, Outputs = AnyOutputs>(
   text: string,
-  options: TableSourceOptions = {},
+  options: SourceOptions = {},
 ): Table<Facts, Outputs> {
   return new Table(new wasm.TableCore(sourceText(text, "loadTable"), optionalText(options.file)));
 }

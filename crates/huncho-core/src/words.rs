@@ -79,7 +79,13 @@ impl Words {
 
     #[inline(always)]
     pub fn find(&self, text: &[u8]) -> Option<u32> {
-        self.ids.iter_hash(hash(text)).copied().find(|&id| same(self.get(id), text))
+        let mut ids = self.ids.iter_hash(hash(text));
+        loop {
+            let &id = ids.next()?;
+            if same(self.get(id), text) {
+                return Some(id);
+            }
+        }
     }
 
     #[inline]

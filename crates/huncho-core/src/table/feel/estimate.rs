@@ -44,8 +44,9 @@ impl Estimate {
                 Self::rounded(left * right, (left.abs() + self.error) * other.error + right.abs() * self.error)
             }
             Operator::Divide if other.error * 2.0 < right.abs() => {
-                let quotient = left / right;
-                Self::rounded(quotient, 2.0 * (self.error + (quotient.abs() + FLOOR) * other.error) / right.abs())
+                // Neither division waits for the other.
+                let (quotient, scale) = (left / right, 2.0 / right.abs());
+                Self::rounded(quotient, scale * (self.error + (quotient.abs() + FLOOR) * other.error))
             }
             Operator::Divide | Operator::Power => None,
         }
