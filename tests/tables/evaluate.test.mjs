@@ -93,3 +93,32 @@ test("a disposed table says so", () => {
   table[Symbol.dispose]();
   assert.throws(() => table.evaluate(parcel(1, "gold")), /has been disposed/);
 });
+
+test("facts are found whatever the other keys, their order, and how they are defined", () => {
+  const table = loadTable(`
+id: keys
+version: "1"
+hit_policy: FIRST
+inputs:
+  - { name: sum, expression: box.a + box.b, type: number }
+  - { name: boxed, expression: box != null, type: boolean }
+outputs: [{ name: out, type: string }]
+rules: [{ when: { sum: "3", boxed: "true" }, then: { out: found } }]
+`);
+  let reads = 0;
+  const boxes = [
+    { a: 1, b: 2 },
+    { z: 0, b: 2, a: 1 },
+    Object.assign(Object.create({ a: 9 }), { b: 2, a: 1 }),
+    Object.defineProperty({ a: 1 }, "b", { value: 2 }),
+    Object.defineProperty({ a: 1 }, "b", { enumerable: true, get: () => ++reads && 2 }),
+    Object.assign(new Uint8Array(50_000_000), { a: 1, b: 2 }),
+    { ...Object.fromEntries(Array.from({ length: 500 }, (_, at) => [`k${at}`, at])), a: 1, b: 2 },
+  ];
+  for (const box of [...boxes, ...boxes]) {
+    assert.equal(table.evaluate({ box }).outputs.out, "found");
+    const inherited = Object.assign(Object.create({ b: 2 }), { a: 1 });
+    assert.throws(() => table.evaluate({ box: inherited }), { message: /'box\.b' is missing/ });
+  }
+  assert.equal(reads, 2);
+});

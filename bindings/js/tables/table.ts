@@ -12,10 +12,10 @@ import type {
   TableReport,
   TableRule,
 } from "../generated/huncho.js";
+import type { SourceOptions } from "../source.js";
 import { described, isObject, optionalText, plainCopy } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { FactReader } from "./facts.js";
-import type { SourceOptions } from "../source.js";
 import { sourceText } from "./source.js";
 import { type Verdict, Verdicts } from "./verdict.js";
 
