@@ -1,7 +1,7 @@
 // Writes the JavaScript in dist/: an entry for each file in entries/, the command, and a wasm loader for each host.
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join, parse } from "node:path";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
 import { root } from "./toolchain.mjs";
 
 const source = join(root, "bindings/js");
@@ -32,19 +32,6 @@ const oneChunk = {
   },
 };
 
-/**
- * The generated glue is two fifths of what Node must read at start-up, and nobody needs its names.
- * @type {import("esbuild").Plugin}
- */
-const smallGlue = {
-  name: "small-glue",
-  setup({ onLoad }) {
-    onLoad({ filter: /generated.huncho\.js$/ }, async ({ path }) => ({
-      contents: (await transform(readFileSync(path, "utf8"), { format: "esm", minify: true })).code,
-    }));
-  },
-};
-
 const entries = readdirSync(join(source, "entries")).map((name) => ({ in: `entries/${name}`, out: parse(name).name }));
 await build({
   ...shared,
@@ -52,14 +39,11 @@ await build({
   entryPoints: [...entries, { in: "cli/main.ts", out: "huncho" }],
   platform: "neutral",
   splitting: true,
-  // Node reads all of it at start-up. Names stay, for stack traces, and lines stay short, as an uncaught error prints one.
-  minifyWhitespace: true,
-  lineLimit: 120,
   packages: "external",
   external: ["#wasm-module"],
   define: { PACKAGE_VERSION: JSON.stringify(version) },
   inject: [join(source, "wasm/finalization.ts"), join(source, "wasm/dispose.ts")],
-  plugins: [oneChunk, smallGlue],
+  plugins: [oneChunk],
 });
 
 // Bundlers lose files that are read from disk, so they get the wasm inline. Node has a faster way to decode it.
