@@ -98,13 +98,13 @@ test("a list's results hold the very records, and a frame's are built on demand"
 
 test("a selector may call back in, grow memory, spread its answers or cache by them", () => {
   const seen = new WeakMap();
+  let size = 1;
   for (const form of bothForms([record("a", 0.9, "page"), record("b", 0.1, "wait")])) {
     const select = (a) => {
-      sha256("x".repeat(seen.size++ << 20));
+      sha256("x".repeat(size++ << 23));
       assert.equal(replay(form, pager()).changed, 0);
       return seen.get(a) ?? seen.set(a, { ...a.urgent }.p).get(a);
     };
-    seen.size = 1;
     assert.equal(replay(form, asking().when(select, { enter: 0.5 }, "page").else("wait")).changed, 0);
   }
 });

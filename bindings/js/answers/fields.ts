@@ -16,6 +16,8 @@ export interface RowView {
   /** The length of a column. */
   readonly stride: number;
   at: number;
+  /** Gives `cells` again, after a selector has grown wasm memory and so emptied them. */
+  renew?(): Float64Array;
 }
 
 const cellOf = (value: unknown): number => (Number.isFinite(value) ? (value as number) : Number.NaN);

@@ -12,6 +12,7 @@ const { signal } = raw;
 class Cells {
   declare readonly field: Field;
   declare readonly row: RowView;
+  declare readonly first: number;
   // A selector asks for the same label record after record.
   #lastLabel: unknown;
   #lastIndex = -1;
@@ -19,11 +20,13 @@ class Cells {
   constructor(field: Field, row: RowView) {
     this.field = field;
     this.row = row;
+    this.first = field.start * row.stride;
   }
 
   at(offset: number): number {
     const { row } = this;
-    return row.cells[row.at + (this.field.start + offset) * row.stride] as number;
+    const index = row.at + this.first + offset * row.stride;
+    return row.cells[index] ?? row.renew?.()[index] ?? Number.NaN;
   }
 
   yes(): boolean {

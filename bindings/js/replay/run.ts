@@ -10,6 +10,7 @@ import { type LiveClause, readingAhead } from "../policy/clause.js";
 import type { Policy } from "../policy/policy.js";
 import { described } from "../values.js";
 import * as wasm from "../wasm/index.js";
+import { BatchRow } from "./batch-row.js";
 
 export type Records = readonly JournalRecord[] | Frame;
 
@@ -59,7 +60,7 @@ export class Run {
   readonly #policy: Policy<never>;
   readonly #sheet: Sheet;
   readonly #capacity: number;
-  readonly #cells: Float64Array;
+  readonly #row: BatchRow;
   readonly #readings: Float64Array;
   readonly #functions: readonly Column[];
   readonly #answersAt: (at: number) => unknown;
@@ -69,15 +70,16 @@ export class Run {
     this.#sheet = sheet;
     this.feed = new wasm.Feed(this.#policy.outline, this.#sheet.outlines, this.#sheet.hash);
     this.#capacity = this.feed.capacity();
-    this.#cells = new Float64Array(this.#capacity * this.#sheet.width);
+    this.#row = new BatchRow(this.#capacity, this.#sheet.width, this.feed.cellsAddress());
     this.#readings = new Float64Array(this.#capacity * this.#policy.clauses.length);
     this.#functions = this.#policy.clauses
       .map((clause, index) => ({ clause, column: index * this.#capacity }))
       .filter((_, index) => !this.#policy.outline.clauses[index]?.text);
-    this.#answersAt = this.#sheet.movingAnswers({ cells: this.#cells, stride: this.#capacity, at: 0 });
+    this.#answersAt = this.#sheet.movingAnswers(this.#row);
   }
 
   free(): void {
+    this.#row.close();
     this.feed.free();
   }
 
@@ -103,12 +105,13 @@ export class Run {
 
   #foldList(records: readonly JournalRecord[], fold: Fold): void {
     const entries = new Uint32Array(this.#capacity * ENTRY_FIELDS);
+    const cells = new Float64Array(this.#capacity * this.#sheet.width);
     const outcomes = new Map<string, number>();
     const place = (index: number): string => `records[${index}]`;
     for (let next = 0; next < records.length; ) {
-      const count = this.#write(records, next, entries, outcomes);
+      const count = this.#write(records, next, entries, cells, outcomes);
       if (count === 0) return;
-      const valid = this.feed.takeEntries(entries.subarray(0, count * ENTRY_FIELDS), this.#cells);
+      const valid = this.feed.takeEntries(entries.subarray(0, count * ENTRY_FIELDS), cells);
       this.#foldBatch(valid, fold, place);
       if (valid < count) {
         const index = entries[valid * ENTRY_FIELDS] as number;
@@ -130,11 +133,12 @@ export class Run {
     records: readonly JournalRecord[],
     start: number,
     entries: Uint32Array,
+    cells: Float64Array,
     outcomes: Map<string, number>,
   ): number {
     const [{ name }, sheet, { keys, feed }] = [this.#policy, this.#sheet, this];
     const { hash } = sheet;
-    const row = { cells: this.#cells, stride: this.#capacity, at: 0 };
+    const row = { cells, stride: this.#capacity, at: 0 };
     const numberOf = (outcome: string): number =>
       outcomes.get(outcome) ?? (outcomes.set(outcome, feed.outcomeNumber(outcome)).get(outcome) as number);
     let count = 0;
@@ -162,10 +166,10 @@ export class Run {
   }
 
   #foldBatch(count: number, fold: Fold, place: (index: number) => string): void {
+    this.#row.moveTo(this.feed.cellsAddress());
     this.feed.read(this.#functions.length > 0 ? this.#read(count) : undefined);
     const stuck = fold(this.feed);
     if (!stuck) return;
-    this.feed.copyCells(this.#cells);
     try {
       this.#policy.decide(this.#answersAt(stuck.at) as never, stuck.previous);
     } catch (error) {
@@ -177,7 +181,6 @@ export class Run {
   }
 
   #read(count: number): Float64Array {
-    this.feed.copyCells(this.#cells);
     callFunctions(this.#functions, this.#answersAt, count, this.#readings);
     return this.#readings;
   }

@@ -1,7 +1,7 @@
 //! Carries batches of records to a fold.
 //!
-//! Selectors are users' functions, which may grow wasm memory or call back in. So the cells are copied out for them
-//! and the readings copied in, and nothing is borrowed in between.
+//! Selectors are users' functions, which may grow wasm memory or call back in. So they read the cells by address and
+//! their readings are copied in, and nothing is borrowed in between.
 
 use huncho_core::answers::{Layout, QuestionOutline};
 use huncho_core::policy::Outline;
@@ -94,10 +94,10 @@ impl Feed {
         self.batch.entries.len()
     }
 
-    /// Copies out the batch's answers.
-    #[wasm_bindgen(js_name = copyCells)]
-    pub fn copy_cells(&self, cells: &Float64Array) {
-        cells.copy_from(&self.batch.cells);
+    /// Where the batch's answers are, until the next batch is taken.
+    #[wasm_bindgen(js_name = cellsAddress)]
+    pub fn cells_address(&self) -> *const f64 {
+        self.batch.cells.as_ptr()
     }
 
     /// Copies in what the functions read, if there are any, and reads the clauses that are text.

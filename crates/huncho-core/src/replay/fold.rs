@@ -67,26 +67,17 @@ impl Fold {
 
         let start = self.steps.len();
         self.steps.resize(start + batch.entries.len(), 0);
-        let (latest, transitions, ranks) = (&mut *self.latest, &mut *self.transitions, &*self.ranks);
-        let unheld = ranks.get(columns * stride..).unwrap_or_default();
-        let records = batch.entries.iter().zip(unheld).zip(self.steps.get_mut(start..).unwrap_or_default());
-        let mut flaps = 0;
-        for (at, ((entry, &unheld), step)) in records.enumerate() {
-            let Some(latest) = latest.get_mut(entry.key as usize) else { continue };
-            let previous = select_unpredictable(entry.has(Entry::AFRESH), entry.previous, *latest);
-            let held = ranks.get(columns.min(previous as usize) * stride + at).copied().unwrap_or(unheld);
-            let winner = held.min(unheld) as u32;
-            if winner & 3 == Signal::FAULT.0 {
-                return Err(Undecidable { at, previous });
-            }
-            let replayed = Step(winner).outcome();
-            flaps += u32::from(entry.has(Entry::FOLLOWS) & (std::mem::replace(latest, replayed) != replayed));
+        let steps = self.steps.get_mut(start..).unwrap_or_default();
+        self.flaps.replayed += u64::from(follow_keys(&batch.entries, &self.ranks, stride, &mut self.latest, steps)?);
+        // A loop of its own, as one that did both would run out of registers.
+        let transitions = &mut *self.transitions;
+        for (entry, step) in batch.entries.iter().zip(steps) {
+            let replayed = Step(*step).outcome();
             if let Some(count) = transitions.get_mut(entry.outcome as usize * columns + replayed as usize) {
                 *count += 1;
             }
-            *step = winner | (u32::from(replayed != entry.outcome) << 2);
+            *step |= u32::from(replayed != entry.outcome) << 2;
         }
-        self.flaps.replayed += u64::from(flaps);
         Ok(())
     }
 
@@ -96,12 +87,10 @@ impl Fold {
         let stride = batch.capacity();
         let rank = |place: usize, outcome: u32| ((place as u64) << 32) | u64::from(outcome << 3);
         let last_resort = if outcomes.fallback == Entry::NONE { Signal::FAULT } else { Signal::MISS };
-        self.ranks.clear();
-        self.ranks.resize(
-            (outcomes.declared() + 1) * stride,
-            rank(outcomes.clauses.len(), outcomes.fallback) | u64::from(last_resort.0),
-        );
+        self.ranks.resize((outcomes.declared() + 1) * stride, 0);
         let (held, unheld) = self.ranks.split_at_mut(outcomes.declared() * stride);
+        held.fill(u64::MAX);
+        unheld.fill(rank(outcomes.clauses.len(), outcomes.fallback) | u64::from(last_resort.0));
         for (place, (&(gate, outcome), readings)) in
             outcomes.clauses.iter().zip(batch.readings.chunks_exact(stride)).enumerate().rev()
         {
@@ -130,4 +119,30 @@ impl Fold {
         }
         summary
     }
+}
+
+/// Picks each record's rank by its key's latest outcome, which it then updates. Gives the number of flaps.
+#[inline]
+fn follow_keys(
+    entries: &[Entry],
+    ranks: &[u64],
+    stride: usize,
+    latest: &mut [u32],
+    steps: &mut [u32],
+) -> Result<u32, Undecidable> {
+    let last_column = (ranks.len() / stride.max(1)).saturating_sub(1);
+    let unheld = ranks.get(last_column * stride..).unwrap_or_default();
+    let mut flaps = 0;
+    for (at, ((entry, &unheld), step)) in entries.iter().zip(unheld).zip(steps).enumerate() {
+        let Some(latest) = latest.get_mut(entry.key as usize) else { continue };
+        let previous = select_unpredictable(entry.has(Entry::AFRESH), entry.previous, *latest);
+        let held = ranks.get(last_column.min(previous as usize) * stride + at).copied().unwrap_or(unheld);
+        *step = held.min(unheld) as u32;
+        if *step & 3 == Signal::FAULT.0 {
+            return Err(Undecidable { at, previous });
+        }
+        let replayed = Step(*step).outcome();
+        flaps += u32::from(entry.has(Entry::FOLLOWS) & (std::mem::replace(latest, replayed) != replayed));
+    }
+    Ok(flaps)
 }
