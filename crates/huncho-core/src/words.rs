@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::Hasher;
 
 use foldhash::SharedSeed;
-use foldhash::fast::FoldHasher;
+use foldhash::quality::FoldHasher;
 use hashbrown::HashTable;
 
 use crate::json::Token;
@@ -21,6 +21,7 @@ pub(crate) struct Words {
     recent: Vec<(u128, u32)>,
 }
 
+/// On 32-bit targets the `fast` hasher crowds keys such as `T-1` and `T-2` into a few places.
 #[inline]
 fn hash(word: &[u8]) -> u64 {
     let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
@@ -77,15 +78,9 @@ impl Words {
         String::from_utf8_lossy(self.get(id))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn find(&self, text: &[u8]) -> Option<u32> {
-        let mut ids = self.ids.iter_hash(hash(text));
-        loop {
-            let &id = ids.next()?;
-            if same(self.get(id), text) {
-                return Some(id);
-            }
-        }
+        self.ids.find(hash(text), |&id| same(self.get(id), text)).copied()
     }
 
     #[inline]

@@ -2,7 +2,8 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use serde::Serialize;
 use wide::u64x2;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh32::xxh32;
+use xxhash_rust::xxh64::xxh64;
 
 use super::fields::{Fields, Parsed, bad_record};
 use super::lines::{LinePlace, Position, Skipped};
@@ -26,8 +27,9 @@ impl IdHash {
 
     #[inline]
     pub fn of(id: &[u8]) -> Self {
-        let hash = xxh3_128(id);
-        Self([hash as u32, (hash >> 32) as u32, (hash >> 64) as u32])
+        // XXH3 multiplies to 128 bits, which wasm does in software.
+        let hash = xxh64(id, 0);
+        Self([hash as u32, (hash >> 32) as u32, xxh32(id, 0)])
     }
 
     /// The part that a hash table goes by.
@@ -60,7 +62,7 @@ fn checksum(text: &[u8]) -> u32 {
         add(d);
     }
     text.as_rchunks().1.iter().rev().take(4).for_each(add);
-    xxh3_64(wide::bytemuck::bytes_of(&[sum, sum_of_sums])) as u32
+    xxh32(wide::bytemuck::bytes_of(&[sum, sum_of_sums]), 0)
 }
 
 /// What replay reads of a record.
@@ -267,7 +269,7 @@ impl Frame {
         }
         let Some(block) = self.blocks.last_mut() else { return };
         let Row { huncho, questions_hash, .. } = self.last;
-        self.last = Row {
+        let row = Row {
             huncho: self.hunchos.intern_after(huncho, &fields.huncho.text().unwrap_or_default()),
             key: fields.key.key().map_or(NO_WORD, |key| self.keys.intern(&key)),
             questions_hash: fields
@@ -280,15 +282,16 @@ impl Frame {
             numbers: block.numbers.len() as u32,
             has_previous_from: fields.previous_from.source.starts_with(b"\""),
         };
-        block.rows.push(self.last);
+        block.rows.push(row);
+        self.last = row;
         let id = fields.id.text().map_or(IdHash::MISSING, |id| IdHash::of(&id));
         block.origins.push(Origin { id, checksum: checksum(text), offset, length: text.len() as u32, line });
         block.numbers.extend(sources.map(|source| source.number(&mut self.words)));
-        match self.counts.get_mut(self.last.huncho as usize) {
+        match self.counts.get_mut(row.huncho as usize) {
             Some(count) => *count += 1,
             None => self.counts.push(1),
         }
-        if self.last.key == NO_WORD || self.last.outcome == NO_WORD {
+        if row.key == NO_WORD || row.outcome == NO_WORD {
             self.note_broken();
         }
     }
