@@ -122,3 +122,24 @@ rules: [{ when: { sum: "3", boxed: "true" }, then: { out: found } }]
   }
   assert.equal(reads, 2);
 });
+
+test("facts stay whole when a long text moves the slots, and when packing one decides again", () => {
+  const table = loadTable(`
+id: moves
+version: "1"
+hit_policy: FIRST
+inputs:
+  - { name: n, expression: n, type: number }
+  - { name: word, expression: word, type: string }
+  - { name: long, expression: long, type: string }
+  - { name: day, expression: day, type: date }
+outputs: [{ name: out, type: string }]
+rules: [{ when: { n: "7", word: '"kept"', long: '> "x"', day: 'date("2030-01-02")' }, then: { out: whole } }]
+default: { out: other }
+`);
+  const day = new Date("2030-01-02");
+  const other = { n: 1, word: "lost", long: "", day };
+  const meddling = Object.assign(new Date(day), { getTime: () => table.evaluate(other) && day.getTime() });
+  assert.equal(table.evaluate({ n: 7, word: "kept", long: "x".repeat(30 << 20), day }).outputs.out, "whole");
+  assert.equal(table.evaluate({ n: 7, word: "kept", long: "y", day: meddling }).outputs.out, "whole");
+});

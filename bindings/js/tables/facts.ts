@@ -132,54 +132,48 @@ export function sendDmnFacts(context: unknown, paths: readonly (readonly string[
   return send(values, values.length, whole);
 }
 
-/** Makes the first `count` values sendable, and counts the characters in them. */
-function pack(values: unknown[], count: number, packData: (data: unknown) => Packed): number {
-  let characters = 0;
-  for (let slot = 0; slot < count; slot++) {
-    const value = values[slot];
-    if (typeof value === "number" || typeof value === "boolean" || value === null || value === undefined) continue;
-    if (typeof value === "string") characters += value.length;
-    else {
-      const fact = packed(value, packData);
-      values[slot] = fact;
-      if (typeof fact.payload === "string") characters += fact.payload.length;
-    }
-  }
-  return characters;
-}
+const isSendable = (value: unknown): value is Sendable =>
+  typeof value === "string" ||
+  typeof value === "number" ||
+  typeof value === "boolean" ||
+  value === null ||
+  value === undefined ||
+  value instanceof Packed;
 
-function send(values: unknown[], count: number, packData: (data: unknown) => Packed): number {
-  const characters = pack(values, count, packData);
+function send(values: readonly unknown[], count: number, packData: (data: unknown) => Packed): number {
   let numbers = numberSlots(2 * count);
-  const bytes = byteSlots(3 * characters);
-  // That may have grown the memory, which empties the first view.
-  if (numbers.length === 0) numbers = numberSlots(2 * count);
-
   let used = 0;
   for (let slot = 0; slot < count; slot++) {
-    let value = values[slot] as Sendable;
-    if (typeof value === "number") {
-      numbers[2 * slot] = FactTag.Number;
-      numbers[2 * slot + 1] = value;
-      continue;
+    const value = values[slot];
+    let tag: number = FactTag.Number;
+    let payload = value;
+    if (typeof value === "string") tag = FactTag.Text;
+    else if (typeof value !== "number") {
+      // Packing may run the user's code, which may use the slots, so they are then filled from the start.
+      if (!isSendable(value)) return send(allPacked(values.slice(0, count), packData), count, packData);
+      if (value instanceof Packed) ({ tag, payload } = value);
+      else {
+        tag = value === null ? FactTag.Null : value === undefined ? FactTag.Missing : FactTag.Boolean;
+        payload = value ? 1 : 0;
+      }
     }
-    let tag: number = FactTag.Text;
-    if (typeof value !== "string") {
-      if (typeof value === "object" && value !== null) ({ tag, payload: value } = value);
-      else tag = value === null ? FactTag.Null : value === undefined ? FactTag.Missing : FactTag.Boolean;
-    }
-    if (typeof value === "string") {
-      const length = write(value, bytes, used);
-      numbers[2 * slot] = length < 0 ? FactTag.Malformed : tag + length * TAGS;
-      numbers[2 * slot + 1] = used;
+    if (typeof payload === "string") {
+      // Twice what is used, so that many long texts do not each move the slots.
+      const length = write(payload, byteSlots(2 * used + 3 * payload.length), used);
+      // That may have grown the memory, which empties the view.
+      if (numbers.length === 0) numbers = numberSlots(2 * count);
+      tag = length < 0 ? FactTag.Malformed : tag + length * TAGS;
+      payload = used;
       used += Math.max(length, 0);
-    } else {
-      numbers[2 * slot] = tag;
-      numbers[2 * slot + 1] = Number(value);
     }
+    numbers[2 * slot] = tag;
+    numbers[2 * slot + 1] = payload as number;
   }
   return used;
 }
+
+const allPacked = (values: readonly unknown[], packData: (data: unknown) => Packed): Sendable[] =>
+  values.map((value) => (isSendable(value) ? value : packed(value, packData)));
 
 /** The bytes written, or -1 for text that UTF-8 would make equal to other text. */
 function write(text: string, bytes: Uint8Array, start: number): number {
