@@ -1,5 +1,7 @@
 //! For each column, from the class of a value to the set of rules that its cells let through.
 
+use foldhash::HashMap;
+
 use super::axis::{Axis, Outcome};
 use super::sets::{Set, Sets, Subtree};
 use super::{Cell, Rule};
@@ -17,13 +19,14 @@ pub struct Passing {
 #[derive(Debug)]
 pub struct ColumnIndex {
     pub axis: Axis,
-    passing: Vec<Passing>,
+    /// By class, the even ones and the odd ones apart. A column's values mostly fall all on cuts or all between them.
+    passing: [Vec<Passing>; 2],
 }
 
 impl ColumnIndex {
     #[inline]
     pub fn passing(&self, class: usize) -> Option<Passing> {
-        self.passing.get(class).copied()
+        self.passing.get(class % 2)?.get(class / 2).copied()
     }
 }
 
@@ -69,6 +72,7 @@ fn index_column(cells: &[(&Cell, &[usize])], all: Set, sets: &mut Sets, logic: L
     }
     let (mut set, mut faults) = (all, 0);
     let mut passing = Vec::with_capacity(changes.len());
+    let mut words = HashMap::default();
     for (changes, sample) in changes.into_iter().zip(&axis.samples) {
         sets.seal();
         for (users, before, after) in changes {
@@ -78,7 +82,7 @@ fn index_column(cells: &[(&Cell, &[usize])], all: Set, sets: &mut Sets, logic: L
             }
         }
         let (set, is_sure) = if sample.is_some() { (set, faults == 0) } else { (all, false) };
-        passing.push(Passing { set: sets.subtree(set), is_sure });
+        passing.push(Passing { set: sets.sharing(sets.subtree(set), &mut words), is_sure });
     }
-    ColumnIndex { axis, passing }
+    ColumnIndex { axis, passing: [0, 1].map(|first| passing.iter().skip(first).step_by(2).copied().collect()) }
 }

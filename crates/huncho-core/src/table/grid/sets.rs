@@ -4,6 +4,8 @@
 //! take memory in the square of the rules. Here a set is a shallow tree of 64-bit words, and a changed set copies only
 //! the way to the changed word. Each branch knows which of its children are empty, so an intersection skips them.
 
+use foldhash::HashMap;
+
 const FAN_BITS: u32 = 4;
 const FAN: usize = 1 << FAN_BITS;
 /// Enough for 2^30 members.
@@ -83,6 +85,12 @@ impl Sets {
             tree = lower;
         }
         tree
+    }
+
+    /// `tree`, using the first of `words` that equals it if it is one word. In a regular table few are distinct.
+    pub fn sharing(&self, tree: Subtree, words: &mut HashMap<u64, Set>) -> Subtree {
+        let node = tree.node;
+        Subtree { node: if tree.height == 0 { *words.entry(self.word(node)).or_insert(node) } else { node }, ..tree }
     }
 
     fn only_child(&self, tree: Subtree) -> Option<Subtree> {
