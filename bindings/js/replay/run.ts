@@ -167,7 +167,9 @@ export class Run {
 
   #foldBatch(count: number, fold: Fold, place: (index: number) => string): void {
     this.#row.moveTo(this.feed.cellsAddress());
-    this.feed.read(this.#functions.length > 0 ? this.#read(count) : undefined);
+    const hasFunctions = this.#functions.length > 0;
+    if (hasFunctions) callFunctions(this.#functions, this.#answersAt, count, this.#readings);
+    this.feed.read(hasFunctions ? this.#readings : undefined);
     const stuck = fold(this.feed);
     if (!stuck) return;
     try {
@@ -178,11 +180,6 @@ export class Run {
     throw new ConfigError(
       `policy ${JSON.stringify(this.#policy.name)}: a selector failed once and then did not (${place(stuck.index)}); keep selectors pure`,
     );
-  }
-
-  #read(count: number): Float64Array {
-    callFunctions(this.#functions, this.#answersAt, count, this.#readings);
-    return this.#readings;
   }
 }
 
