@@ -2,7 +2,7 @@ import { ConfigError } from "../errors.js";
 import type { RecordSpan } from "../generated/huncho.js";
 import { countOrZero, described } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { byteSlots } from "../wasm/slots.js";
+import { byteSlots, sendBytes } from "../wasm/slots.js";
 import { PIECE_BYTES, readInPieces } from "./pieces.js";
 import type { FrameOptions, JournalRecord, Skipped } from "./types.js";
 
@@ -26,11 +26,8 @@ interface SlotReader {
 
 /** @internal */
 export function pushBytes(reader: SlotReader, bytes: Uint8Array): void {
-  for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
-    const piece = bytes.subarray(start, start + PIECE_BYTES);
-    byteSlots(piece.length).set(piece);
-    reader.push(piece.length);
-  }
+  for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+    reader.push(sendBytes(bytes.subarray(start, start + PIECE_BYTES)));
 }
 
 /** @internal A piece that was read straight into the slots is then copied onto itself, which costs nothing. */

@@ -3,7 +3,7 @@ import type { Reread } from "../journal/frame.js";
 import { DmnModel } from "../tables/dmn.js";
 import { Table } from "../tables/table.js";
 import * as wasm from "../wasm/index.js";
-import { byteSlots } from "../wasm/slots.js";
+import { byteSlots, sendBytes } from "../wasm/slots.js";
 import { decisionIn, type Recordable, type RecordingReplayOptions, recordedName } from "./subject.js";
 
 const encoder = new TextEncoder();
@@ -22,9 +22,7 @@ export function foldOf(policy: Recordable, options: RecordingReplayOptions): was
 /** Replays what `reader` has. It knows only where the records are, so they are read again. */
 export function foldReader(fold: wasm.RecordingFold, reader: wasm.JournalReader, reread: Reread): void {
   for (let span = fold.nextPiece(reader); span; span = fold.nextPiece(reader)) {
-    const bytes = reread(span);
-    byteSlots(bytes.length).set(bytes);
-    fold.pushPiece(reader, bytes.length);
+    fold.pushPiece(reader, sendBytes(reread(span)));
   }
 }
 

@@ -3,7 +3,7 @@ import type { Frame } from "../journal/frame.js";
 import { FrameResults, type TimelineRow } from "../replay/replay.js";
 import * as wasm from "../wasm/index.js";
 import { freeing } from "../wasm/index.js";
-import { byteSlots } from "../wasm/slots.js";
+import { sendBytes } from "../wasm/slots.js";
 
 /** What a table, rules, a net or a supervisor would have done for one record. */
 export interface RecordingResult {
@@ -57,8 +57,7 @@ export class RunResults extends FrameResults {
         if (!row) break;
         const bytes = reread(reader.span(at) as RecordSpan);
         reader.confirm(at, bytes);
-        byteSlots(bytes.length).set(bytes);
-        fold.push(at, bytes.length);
+        fold.push(at, sendBytes(bytes));
         if (at === row.index) withStates.push({ ...row, state: JSON.parse(fold.stateBefore() as string) });
       }
       return withStates;

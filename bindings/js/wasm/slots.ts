@@ -25,3 +25,9 @@ export function byteSlots(count: number): Uint8Array {
   }
   return bytes;
 }
+
+/** Copies `source` to the start of the byte slots, and gives how many it fills. */
+export function sendBytes(source: Uint8Array): number {
+  byteSlots(source.length).set(source);
+  return source.length;
+}
