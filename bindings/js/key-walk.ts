@@ -30,11 +30,16 @@ export class KeyWalk {
 
   /** The position among the names of `key`, which is the walk's `at`th, or -1. */
   positionOf(key: string, at: number): number {
-    if (at > this.#mostKeys) return -1;
-    if (at === this.#lastKeys.length || this.#lastKeys[at] !== key) {
+    const lastKeys = this.#lastKeys;
+    return at < lastKeys.length && lastKeys[at] === key ? (this.#lastPositions[at] as number) : this.#learn(key, at);
+  }
+
+  #learn(key: string, at: number): number {
+    const position = this.#positions.get(key) ?? -1;
+    if (at <= this.#mostKeys) {
       this.#lastKeys[at] = key;
-      this.#lastPositions[at] = this.#positions.get(key) ?? -1;
+      this.#lastPositions[at] = position;
     }
-    return this.#lastPositions[at] as number;
+    return position;
   }
 }

@@ -6,6 +6,15 @@ import { FEES, oneColumn, parcel } from "./support.mjs";
 
 const fees = loadTable(FEES);
 
+/** A table of strings, with a default. `inputs` is their names, or their expressions by name. */
+function tableOf(inputs, rules) {
+  const named = Array.isArray(inputs) ? inputs.map((name) => [name, name]) : Object.entries(inputs);
+  const columns = named.map(([name, expression]) => ({ name, expression, type: "string" }));
+  const rows = rules.map((when) => `- {when: ${JSON.stringify(when)}, then: {out: 1}}`);
+  const head = `id: t\nversion: "1"\nhit_policy: FIRST\ninputs: ${JSON.stringify(columns)}`;
+  return `${head}\noutputs: [{name: out, type: number}]\ndefault: {out: 0}\nrules:\n${rows.join("\n")}`;
+}
+
 test("a verdict stores six fields and derives the rule's identity", () => {
   const verdict = fees.evaluate(parcel(20.1, "gold"));
   assert.deepEqual(JSON.parse(JSON.stringify(verdict)), {
@@ -75,6 +84,59 @@ test("a getter may use the package and grow its memory", () => {
     },
   };
   assert.equal(fees.evaluate({ ...parcel(5), buyer }).matchedRuleIndex, 1);
+});
+
+test("a getter may evaluate the same table, or throw, between two facts that are text", () => {
+  const table = loadTable(tableOf(["a", "b", "c"], [{ a: '< "b"', b: '"named"', c: '> "y"' }]));
+  const nested = (depth) => ({
+    a: "aardvark",
+    get b() {
+      assert.throws(
+        () =>
+          table.evaluate({
+            a: "zebra",
+            b: "",
+            get c() {
+              throw new RangeError("mine");
+            },
+          }),
+        RangeError,
+      );
+      assert.ok(table.evaluate({ a: "z".repeat(5000 * depth + 1), b: "other", c: "ant" }).isDefault);
+      if (depth > 0) assert.equal(table.evaluate(nested(depth - 1)).matchedRuleIndex, 1);
+      return "named";
+    },
+    c: "zebra",
+  });
+  assert.equal(table.evaluate(nested(20)).matchedRuleIndex, 1);
+});
+
+test("each fact is read once, whether it is hidden or among many keys", () => {
+  for (const others of [0, 10, 500]) {
+    const table = loadTable(tableOf(["shown", "hidden"], [{ shown: '"s"', hidden: '"h"' }]));
+    const reads = [];
+    const facts = Object.fromEntries(Array.from({ length: others }, (_, at) => [`other${at}`, at]));
+    for (const name of ["shown", "hidden"])
+      Object.defineProperty(facts, name, { enumerable: name === "shown", get: () => reads.push(name) && name[0] });
+    assert.deepEqual([table.evaluate(facts).isDefault, table.evaluate(facts).isDefault], [false, false]);
+    assert.deepEqual(reads, ["shown", "hidden", "shown", "hidden"]);
+  }
+});
+
+test("a string that cells name means the same to every input that reads it", () => {
+  const inputs = { one: "x", two: "x", joined: 'x + "!"', alone: "y", marked: 'y + "?"' };
+  const rules = [
+    { one: '"b"', two: '"a"' },
+    { one: '"c"', alone: '"q"' },
+    { two: '"b"', joined: '"b!"', alone: '"p"', marked: '"p?"' },
+  ];
+  const table = loadTable(tableOf(inputs, rules));
+  const rule = (x, y) => table.evaluate({ x, y }).matchedRuleIndex;
+  assert.deepEqual([rule("b", "p"), rule("c", "q"), rule("a", "p"), rule("b", "q")], [3, 2, null, null]);
+  assert.deepEqual(
+    table.explain({ x: "b", y: "p" }).inputs.map((input) => input.value),
+    ["b", "b", "b!", "p", "p?"],
+  );
 });
 
 test("explain shows each input, and which cell failed on which value", () => {

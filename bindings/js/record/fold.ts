@@ -9,14 +9,14 @@ import { decisionIn, type Recordable, type RecordingReplayOptions, recordedName 
 const encoder = new TextEncoder();
 
 export function foldOf(policy: Recordable, options: RecordingReplayOptions): wasm.RecordingFold {
-  const [name, { RecordingFold }] = [recordedName(policy, options), wasm];
-  if (policy instanceof Table) return RecordingFold.ofTable(name, policy.core);
+  const name = recordedName(policy, options);
+  if (policy instanceof Table) return wasm.RecordingFold.ofTable(name, policy.core);
   if (policy instanceof DmnModel)
-    return RecordingFold.ofDecision(name, policy.core, decisionIn(policy, options.decision));
+    return wasm.RecordingFold.ofDecision(name, policy.core, decisionIn(policy, options.decision));
   const { machine } = policy.host;
-  if (policy.kind === "rules") return RecordingFold.ofRules(name, machine as wasm.RulesMachine);
-  if (policy.kind === "protocol") return RecordingFold.ofProtocol(name, machine as wasm.ProtocolMachine);
-  return RecordingFold.ofSupervisor(name, machine as wasm.SupervisorMachine);
+  if (policy.kind === "rules") return wasm.RecordingFold.ofRules(name, machine as wasm.RulesMachine);
+  if (policy.kind === "protocol") return wasm.RecordingFold.ofProtocol(name, machine as wasm.ProtocolMachine);
+  return wasm.RecordingFold.ofSupervisor(name, machine as wasm.SupervisorMachine);
 }
 
 /** Replays what `reader` has. It knows only where the records are, so they are read again. */

@@ -55,11 +55,11 @@ export class DmnModel implements Disposable {
   /** The result of the decision with this name or id. The type argument is taken on trust. */
   evaluate<Result = unknown>(decision: string, facts: object): Result {
     const { position, paths, results } = this.#find(decision);
-    const byteCount = sendDmnFacts(facts, paths);
-    const rule = this.core.select(position, paths.length, byteCount);
+    const start = sendDmnFacts(facts, paths);
+    const rule = this.core.select(position, start);
     let json = results.get(rule);
     if (json === undefined) {
-      json = this.core.evaluate(position, paths.length, byteCount);
+      json = this.core.evaluate(position, start);
       if (rule >= 0) results.set(rule, json);
     }
     return json.includes('"$date"') ? JSON.parse(json, withDates) : JSON.parse(json);
@@ -68,8 +68,8 @@ export class DmnModel implements Disposable {
   /** What each decision on the way computed, and where nulls arose. A fault is reported, not thrown. */
   explain(decision: string, facts: object): DmnExplanation {
     const { position, paths } = this.#find(decision);
-    const byteCount = sendDmnFacts(facts, paths);
-    return this.core.explain(position, paths.length, byteCount);
+    const start = sendDmnFacts(facts, paths);
+    return this.core.explain(position, start);
   }
 
   /** Gaps, overlaps and rules that never win in a decision's table. Columns count as independent. */

@@ -57,7 +57,7 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
     const definition = core.definition();
     Object.assign(this, definition);
     this.#held = core;
-    this.#reader = new FactReader(definition.facts);
+    this.#reader = new FactReader(definition.facts, JSON.parse(core.namedTexts()));
     this.#verdicts = new Verdicts(definition);
   }
 
@@ -70,17 +70,17 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
   /** The verdict on `facts`. Any fault is a `TableEvalError`, and never yields the default. */
   evaluate(facts: Facts): Verdict<Outputs> {
     const reserved = reservedKey(facts);
-    const byteCount = this.#reader.send(facts);
-    const rule = reserved === undefined ? this.core.select(byteCount) : -1;
-    if (rule < 0) this.core.raise(byteCount, reserved);
+    const start = this.#reader.send(facts);
+    const rule = reserved === undefined ? this.core.select(start) : -1;
+    if (rule < 0) this.core.raise(start, reserved);
     return this.#verdicts.of(rule);
   }
 
   /** The computed inputs and, for each rule, which cell failed on which value. A fault is reported, not thrown. */
   explain(facts: Facts): Explained<Outputs> {
     const reserved = reservedKey(facts);
-    const byteCount = this.#reader.send(facts);
-    const explanation = this.core.explain(byteCount, reserved);
+    const start = this.#reader.send(facts);
+    const explanation = this.core.explain(start, reserved);
     const verdict = explanation.verdict && this.#verdicts.of(explanation.verdict.matchedRuleIndex ?? 0);
     return { ...explanation, verdict };
   }

@@ -10,6 +10,7 @@ use crate::fault::Fallible;
 thread_local! {
     static NUMBERS: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
     static BYTES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    static FACTS: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
 }
 
 fn reserve<T: Clone + Default>(slots: &mut Vec<T>, count: usize) -> Fallible<*mut T> {
@@ -32,6 +33,18 @@ pub fn reserve_numbers(count: usize) -> Fallible<*mut f64> {
 #[wasm_bindgen(js_name = reserveBytes)]
 pub fn reserve_bytes(count: usize) -> Fallible<*mut u8> {
     BYTES.with_borrow_mut(|slots| reserve(slots, count))
+}
+
+/// The address of a stack of at least `count` slots for tables' facts, with all that it held. It holds likewise.
+#[wasm_bindgen(js_name = reserveFacts)]
+pub fn reserve_facts(count: usize) -> Fallible<*mut f64> {
+    FACTS.with_borrow_mut(|stack| reserve(stack, count))
+}
+
+/// Runs `read` on the stack of facts from `start` on.
+#[inline(always)]
+pub fn with_facts<T>(start: usize, read: impl FnOnce(&[f64]) -> T) -> T {
+    FACTS.with_borrow(|stack| read(stack.get(start..).unwrap_or_default()))
 }
 
 /// Runs `read` on the first `count` number slots. It may write results there for JavaScript to read back.

@@ -1,6 +1,6 @@
 //! Decision tables and DMN models.
 //!
-//! The facts of a call are in the slots, as [`PackedFacts`].
+//! The facts of a call are on their stack from `start` on, as [`PackedFacts`].
 
 use std::sync::Arc;
 
@@ -14,14 +14,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::convert::{from_js, to_js_as_json};
 use crate::fault::{Fallible, in_file};
-use crate::slots::{with_bytes, with_numbers};
-
-#[inline(always)]
-fn with_facts<T>(count: usize, byte_count: usize, read: impl FnOnce(&PackedFacts) -> T) -> T {
-    with_numbers(2 * count, |numbers| {
-        with_bytes(byte_count, |bytes| read(&PackedFacts { slots: numbers.as_chunks().0, bytes }))
-    })
-}
+use crate::slots::with_facts;
 
 /// A loaded table.
 #[wasm_bindgen]
@@ -40,25 +33,31 @@ impl TableCore {
         Ok(to_js_as_json(self.0.definition())?)
     }
 
+    /// The JSON of the strings that can be passed by their positions, for each fact.
+    #[wasm_bindgen(js_name = namedTexts)]
+    pub fn named_texts(&self) -> String {
+        serde_json::json!(self.0.named_texts()).to_string()
+    }
+
     /// The winning rule from 1, 0 for the default, or -1 for an error, which [`raise`](Self::raise) then throws.
-    pub fn select(&self, byte_count: usize) -> i32 {
-        let selected = self.with_facts(byte_count, |facts| huncho_hot::select_rule(&self.0, facts));
+    pub fn select(&self, start: usize) -> i32 {
+        let selected = self.with_facts(start, |facts| huncho_hot::select_rule(&self.0, facts));
         selected.map_or(-1, |rule| rule.map_or(0, |position| position as i32 + 1))
     }
 
-    /// Throws the error of the facts in the slots, or that of a reserved key.
-    pub fn raise(&self, byte_count: usize, reserved_key: Option<String>) -> Fallible<()> {
+    /// Throws the error of the facts, or that of a reserved key.
+    pub fn raise(&self, start: usize, reserved_key: Option<String>) -> Fallible<()> {
         Ok(match reserved_key {
             Some(key) => Err(self.0.reserved_key_error(&key)),
-            None => self.with_facts(byte_count, |facts| self.0.select(facts).map(drop)),
+            None => self.with_facts(start, |facts| self.0.select(facts).map(drop)),
         }?)
     }
 
-    /// Explains the facts in the slots, unless the context has a reserved key.
-    pub fn explain(&self, byte_count: usize, reserved_key: Option<String>) -> Fallible<Ts<TableExplanation>> {
+    /// Explains the facts, unless the context has a reserved key.
+    pub fn explain(&self, start: usize, reserved_key: Option<String>) -> Fallible<Ts<TableExplanation>> {
         Ok(to_js_as_json(&match reserved_key {
             Some(key) => TableExplanation::refused(&self.0.reserved_key_error(&key)),
-            None => self.with_facts(byte_count, |facts| self.0.explain_facts(facts)),
+            None => self.with_facts(start, |facts| self.0.explain_facts(facts)),
         })?)
     }
 
@@ -73,8 +72,8 @@ impl TableCore {
     }
 
     #[inline(always)]
-    fn with_facts<T>(&self, byte_count: usize, read: impl FnOnce(&PackedFacts) -> T) -> T {
-        with_facts(self.0.definition().facts.len(), byte_count, read)
+    fn with_facts<T>(&self, start: usize, read: impl FnOnce(&PackedFacts) -> T) -> T {
+        with_facts(start, |slots| read(&self.0.packed(slots)))
     }
 }
 
@@ -105,22 +104,22 @@ impl DmnCore {
         Ok(serde_json::json!(self.decision(position)?.facts()).to_string())
     }
 
-    /// A number that is the same only for facts in the slots that give the same result, or else -1.
-    pub fn select(&self, position: usize, count: usize, byte_count: usize) -> i32 {
-        let rule = with_facts(count, byte_count, |facts| self.0.decision_at(position)?.deciding_rule(facts));
+    /// A number that is the same only for facts that give the same result, or else -1.
+    pub fn select(&self, position: usize, start: usize) -> i32 {
+        let rule = with_facts(start, |slots| self.0.decision_at(position)?.deciding_rule(&PackedFacts::new(slots)));
         rule.map_or(-1, |rule| rule as i32)
     }
 
-    /// The JSON of its result on the facts in the slots, with dates tagged.
-    pub fn evaluate(&self, position: usize, count: usize, byte_count: usize) -> Fallible<String> {
+    /// The JSON of its result on the facts, with dates tagged.
+    pub fn evaluate(&self, position: usize, start: usize) -> Fallible<String> {
         let decision = self.decision(position)?;
-        Ok(with_facts(count, byte_count, |facts| decision.evaluate_facts(facts))?.to_tagged_json().to_string())
+        Ok(with_facts(start, |slots| decision.evaluate_facts(&PackedFacts::new(slots)))?.to_tagged_json().to_string())
     }
 
-    /// Explains it on the facts in the slots.
-    pub fn explain(&self, position: usize, count: usize, byte_count: usize) -> Fallible<Ts<DmnExplanation>> {
+    /// Explains it on the facts.
+    pub fn explain(&self, position: usize, start: usize) -> Fallible<Ts<DmnExplanation>> {
         let decision = self.decision(position)?;
-        Ok(to_js_as_json(&with_facts(count, byte_count, |facts| decision.explain_facts(facts)))?)
+        Ok(to_js_as_json(&with_facts(start, |slots| decision.explain_facts(&PackedFacts::new(slots))))?)
     }
 
     /// Checks its table.

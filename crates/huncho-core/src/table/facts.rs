@@ -66,6 +66,8 @@ pub enum Glance<'a> {
     Float(f64),
     /// A string's bytes.
     Text(&'a [u8]),
+    /// A string, by its position among the [`named_texts`](super::Table::named_texts) of this fact.
+    Named(usize),
     /// A boolean.
     Flag(bool),
     /// Anything else, or no fact.

@@ -69,7 +69,8 @@ pub(super) fn load(source: &str) -> Result<Table> {
         provenance: file.provenance.map(|provenance| provenance.value),
         facts: paths.iter().cloned().collect(),
     };
-    Ok(Table { definition, grid: grid.finish(owner, Logic::Strict, policy, &ranks), paths, source: source.to_owned() })
+    let grid = grid.finish(owner, Logic::Strict, policy, &ranks);
+    Ok(Table { definition, named: grid.named_texts(paths.len()), grid, paths, source: source.to_owned() })
 }
 
 fn refused(error: SyntaxError, text: Node) -> Error {

@@ -60,6 +60,7 @@ pub use packed::{FactTag, PackedFacts};
 use serde_json::Value as Json;
 pub use verdict::{Outputs, TableVerdict};
 
+use crate::words::Words;
 use crate::{Error, ErrorKind, Result};
 
 /// Keys that a context may not have, as an expression could not tell them from the literals.
@@ -71,6 +72,8 @@ pub struct Table {
     definition: TableDefinition,
     grid: Grid,
     paths: Paths,
+    /// By slot, the strings that [`Glance::Named`] numbers.
+    named: Vec<Words>,
     source: String,
 }
 

@@ -1,9 +1,12 @@
-//! Facts as numbers and bytes, which a host can pass without allocating.
+//! Facts as numbers, which a host can pass without allocating.
 
-use super::{Facts, Glance, Number, Temporal, Unit, Unreadable, Value};
+use wide::bytemuck::try_cast_slice;
+
+use super::{Facts, Glance, Number, Table, Temporal, Unit, Unreadable, Value};
+use crate::words::Words;
 
 /// A text's length is added to its tag in units of this.
-const TAGS: u32 = 16;
+const TAGS: u64 = 16;
 
 /// What a packed fact is.
 #[cfg_attr(feature = "tsify", wasm_bindgen::prelude::wasm_bindgen)]
@@ -11,6 +14,8 @@ const TAGS: u32 = 16;
 pub enum FactTag {
     /// The payload is the number.
     Number,
+    /// The payload is the position of a string among the [`Table::named_texts`] of this fact.
+    Named,
     /// A string.
     Text,
     /// The payload is 1 or 0.
@@ -29,38 +34,67 @@ pub enum FactTag {
     Missing,
 }
 
-/// Two numbers for each fact: a [`FactTag`] and a payload. For any kind of text the payload is its start in `bytes`,
-/// and 16 times its length is added to the tag.
+/// Two slots for each fact, a [`FactTag`] and a payload, and then the bytes of their texts in UTF-8. For any kind of
+/// text the payload is the slot at which it starts, and 16 times its length is added to the tag.
 #[derive(Debug, Clone, Copy)]
 pub struct PackedFacts<'a> {
-    /// The tags and payloads.
-    pub slots: &'a [[f64; 2]],
-    /// The texts, in UTF-8.
-    pub bytes: &'a [u8],
+    slots: &'a [f64],
+    named: &'a [Words],
+}
+
+impl Table {
+    /// For each fact, the strings that can be passed as [`FactTag::Named`]. That saves copying and hashing them.
+    pub fn named_texts(&self) -> Vec<Vec<String>> {
+        self.named.iter().map(|texts| (0..texts.len() as u32).map(|id| texts.text(id).into()).collect()).collect()
+    }
+
+    /// The facts in `slots`, for this table.
+    #[inline(always)]
+    pub fn packed<'a>(&'a self, slots: &'a [f64]) -> PackedFacts<'a> {
+        PackedFacts { slots, named: &self.named }
+    }
 }
 
 impl<'a> PackedFacts<'a> {
+    /// The facts in `slots`, none of which is [`FactTag::Named`].
+    pub fn new(slots: &'a [f64]) -> Self {
+        Self { slots, named: &[] }
+    }
+
     /// The tag, the payload and the text of a fact.
     #[inline(always)]
     fn parts(&self, slot: usize) -> (FactTag, f64, Option<&'a [u8]>) {
-        use FactTag::{Boolean, Date, Digits, Json, Malformed, Missing, Null, Number, Text};
-        let Some(&[head, payload]) = self.slots.get(slot) else { return (Missing, 0.0, None) };
+        use FactTag::{Boolean, Date, Digits, Json, Malformed, Missing, Named, Null, Number, Text};
+        let Some(&[head, payload]) = self.slots.as_chunks().0.get(slot) else { return (Missing, 0.0, None) };
         if head == f64::from(Number as u8) {
             return (Number, payload, None);
         }
-        let (tag, length) = (head as u64 % u64::from(TAGS), head as u64 / u64::from(TAGS));
-        let tag = [Number, Text, Boolean, Null, Date, Digits, Json, Malformed].get(tag as usize).copied();
-        (tag.unwrap_or(Missing), payload, self.bytes.get(payload as usize..).and_then(|it| it.get(..length as usize)))
+        if head == f64::from(Named as u8) {
+            return (Named, payload, None);
+        }
+        let (tag, length) = (whole(head) % TAGS, whole(head) / TAGS);
+        let tag = [Number, Named, Text, Boolean, Null, Date, Digits, Json, Malformed].get(tag as usize).copied();
+        let rest = self.slots.get(whole(payload) as usize..).and_then(|rest| try_cast_slice(rest).ok());
+        (tag.unwrap_or(Missing), payload, rest.and_then(|bytes: &[u8]| bytes.get(..length as usize)))
     }
+}
+
+/// A whole number below 2^52, from the low bits of its sum with that. `as` saturates, which takes branches in wasm.
+#[inline(always)]
+fn whole(float: f64) -> u64 {
+    const LIMIT: u64 = 1 << 52;
+    (float + LIMIT as f64).to_bits() % LIMIT
 }
 
 impl Facts for PackedFacts<'_> {
     fn value(&self, slot: usize) -> Result<Value<'_>, Unreadable> {
         let (tag, payload, bytes) = self.parts(slot);
+        let named = self.named.get(slot).filter(|texts| tag == FactTag::Named && whole(payload) < texts.len() as u64);
+        let bytes = named.map(|texts| texts.get(whole(payload) as u32)).or(bytes);
         let text = || bytes.and_then(|bytes| str::from_utf8(bytes).ok()).ok_or(Unreadable::Malformed);
         match tag {
             FactTag::Number => Number::from_f64(payload).map(Value::Number).ok_or(Unreadable::NotFinite),
-            FactTag::Text => Ok(Value::Text(text()?.into())),
+            FactTag::Named | FactTag::Text => Ok(Value::Text(text()?.into())),
             FactTag::Boolean => Ok(Value::Boolean(payload != 0.0)),
             FactTag::Null => Ok(Value::Null),
             FactTag::Date if payload.is_nan() => Err(Unreadable::InvalidDate),
@@ -78,6 +112,7 @@ impl Facts for PackedFacts<'_> {
     fn glance(&self, slot: usize) -> Glance<'_> {
         match self.parts(slot) {
             (FactTag::Number, float, _) if float.is_finite() => Glance::Float(float),
+            (FactTag::Named, position, _) => Glance::Named(whole(position) as usize),
             (FactTag::Text, _, Some(bytes)) => Glance::Text(bytes),
             (FactTag::Boolean, payload, _) => Glance::Flag(payload != 0.0),
             _ => Glance::Other,

@@ -141,11 +141,21 @@ impl Axis {
         (self.floats_are_exact || !on_cut).then_some(2 * below + usize::from(on_cut))
     }
 
-    /// The class of a string that some cell names, unless it might act as a date.
+    /// The strings that the cells name, unless they might act as dates.
+    #[inline]
+    pub fn plain_texts(&self) -> Option<&Words> {
+        (!self.dated).then_some(&self.texts)
+    }
+
+    /// The class of a string that is among the [`plain_texts`](Self::plain_texts).
     #[inline]
     pub fn class_of_named_text(&self, text: &[u8]) -> Option<usize> {
-        let cut = self.texts.find(text).filter(|_| !self.dated)?;
-        Some(self.first_text_class() + 2 * cut as usize + 1)
+        Some(self.class_of_text_cut(self.plain_texts()?.find(text)? as usize))
+    }
+
+    #[inline]
+    pub fn class_of_text_cut(&self, position: usize) -> usize {
+        self.first_text_class() + 2 * position + 1
     }
 
     #[inline]

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 use super::facts::{Facts, Glance, Paths};
 use super::feel::{Fault, Kind, Logic, Scope, Temporal, Term, Test, Unit, Value};
 use crate::diagnostic::excerpt;
+use crate::words::Words;
 use crate::{Error, ErrorKind};
 
 /// Which of the matching rules count.
@@ -85,6 +86,7 @@ impl Column {
             Term::Fact(slot) => match (facts.glance(slot), self.admission) {
                 (Glance::Float(float), _) => axis.class_of_float(float),
                 (Glance::Text(text), Admission::Anything) => axis.class_of_named_text(text),
+                (Glance::Named(position), _) => Some(axis.class_of_text_cut(position)),
                 (Glance::Flag(flag), Admission::Anything) => Some(axis.class_of_flag(flag)),
                 _ => None,
             },
@@ -236,6 +238,19 @@ impl Grid {
             let holds = cell.test.holds(inputs.get(cell.column)?, scope);
             (holds != Ok(true)).then(|| (number, holds.err()))
         })
+    }
+
+    /// For each of `count` slots, the strings whose positions tell their class. Each column numbers its own, so a fact
+    /// that is two columns has none.
+    pub fn named_texts(&self, count: usize) -> Vec<Words> {
+        let mut named = vec![None; count];
+        for (column, index) in self.columns.iter().zip(&self.index.columns) {
+            let Term::Fact(slot) = column.term else { continue };
+            let Some(texts) = named.get_mut(slot) else { continue };
+            let is_plain = texts.is_none() && column.admission == Admission::Anything;
+            *texts = Some(index.axis.plain_texts().filter(|_| is_plain).cloned().unwrap_or_default());
+        }
+        named.into_iter().map(Option::unwrap_or_default).collect()
     }
 
     pub fn column_name(&self, column: usize) -> &str {
