@@ -117,11 +117,11 @@ impl Calibrator {
     #[inline]
     pub fn on_frame(mut self, frame: &Frame, truths: &Truths) -> Result<Calibration> {
         let sources: Vec<_> = frame.shapes.iter().map(|shape| self.source_in(shape)).collect();
-        let rows = frame.blocks.iter().flat_map(|block| block.rows.iter().map(move |row| (row, block.numbers_of(row))));
-        let only = self.huncho.as_ref().map(|name| frame.hunchos.find(name.as_bytes()));
+        let only = self.huncho.as_ref().map(|name| frame.heads.hunchos.find(name.as_bytes()));
         let is_wanted = |huncho: u32| only.is_none_or(|only| only == Some(huncho));
-        for (index, (row, numbers)) in rows.enumerate().filter(|(_, (row, _))| is_wanted(row.huncho)) {
-            if let Some(&Some((kind, source))) = sources.get(row.shape as usize) {
+        for (index, (head, _, numbers)) in frame.records().enumerate().filter(|(_, (head, ..))| is_wanted(head.huncho))
+        {
+            if let Some(&Some((kind, source))) = sources.get(head.shape as usize) {
                 let p = source.and_then(|source| numbers.get(source)).copied().unwrap_or(f64::NAN);
                 self.add(index, kind, p, truths)?;
             }

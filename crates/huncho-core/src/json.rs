@@ -110,7 +110,7 @@ impl<'a> Token<'a> {
     /// The text of a string, or of a number as JavaScript prints it, so that `7.0`, `7` and `"7"` are one key.
     #[inline(always)]
     pub fn key(self) -> Option<Cow<'a, [u8]>> {
-        self.text().or_else(|| self.printed_number())
+        if self.source.starts_with(b"\"") { self.text() } else { self.printed_number() }
     }
 
     fn printed_number(self) -> Option<Cow<'a, [u8]>> {

@@ -9,6 +9,8 @@ use hashbrown::HashTable;
 
 use crate::json::Token;
 
+/// Stands for a word that is not there.
+pub(crate) const NO_WORD: u32 = u32::MAX;
 const RECENT_BITS: u32 = 8;
 
 /// Texts are bytes, because a JavaScript string may hold half a surrogate pair and still be distinct.
@@ -108,10 +110,9 @@ impl Words {
         Some(id)
     }
 
-    /// As `intern`, but first tries `last`, for a field that mostly repeats.
     #[inline(always)]
-    pub fn intern_after(&mut self, last: u32, text: &[u8]) -> u32 {
-        if (last as usize) < self.len() && same(self.get(last), text) { last } else { self.intern(text) }
+    pub fn is(&self, id: u32, text: &[u8]) -> bool {
+        (id as usize) < self.len() && same(self.get(id), text)
     }
 
     #[cold]

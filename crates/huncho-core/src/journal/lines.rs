@@ -106,7 +106,7 @@ fn shown(bytes: &[u8]) -> String {
 }
 
 /// Where an object starts in its file.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Position {
     pub offset: u64,
     pub line: u32,

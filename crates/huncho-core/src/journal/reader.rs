@@ -135,7 +135,7 @@ impl Sink for Records {
                 bytes.get(..length - 1)?,
             );
         } else {
-            self.elsewhere.intern_after(0, &fields.huncho.text().unwrap_or_default());
+            self.elsewhere.intern(&fields.huncho.text().unwrap_or_default());
         }
         Some(length)
     }

@@ -169,10 +169,15 @@ fn number_end(bytes: &[u8], start: usize) -> Option<usize> {
         }
     };
     let is = |at: usize, byte: u8| bytes.get(at) == Some(&byte);
-    let mut at = start + usize::from(is(start, b'-'));
-    at = if is(at, b'0') { at + 1 } else { digits_end(at)? };
-    if is(at, b'.') {
-        at = digits_end(at + 1)?;
+    let mut at;
+    if bytes.get(start..)?.starts_with(b"0.") {
+        at = digits_end(start + 2)?;
+    } else {
+        at = start + usize::from(is(start, b'-'));
+        at = if is(at, b'0') { at + 1 } else { digits_end(at)? };
+        if is(at, b'.') {
+            at = digits_end(at + 1)?;
+        }
     }
     if is(at, b'e') || is(at, b'E') {
         at = digits_end(at + 1 + usize::from(is(at + 1, b'+') || is(at + 1, b'-')))?;

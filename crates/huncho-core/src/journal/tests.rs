@@ -1,8 +1,9 @@
 use fastrand::Rng;
 
-use super::{Frame, NO_WORD, Reader};
+use super::{Frame, Reader};
 use crate::ErrorKind;
 use crate::answers::Shape;
+use crate::words::NO_WORD;
 
 const RECORD: &str = r#"{"t":"x","id":"é\u00e9","huncho":"h","key":"k{\"","answers":{"q":{"type":"noul","noul":-1.5e-3}},"outcome":"a","path":["a",true,null],"ms":1}"#;
 
@@ -71,14 +72,16 @@ fn random_line(rng: &mut Rng) -> String {
 /// All that the frame knows of a record, in a form that does not depend on the frame.
 fn describe(frame: &Frame, index: usize) -> Option<String> {
     let (row, numbers, origin) = frame.entry(index)?;
-    let shape = &frame.shapes[row.shape as usize];
+    let head = frame.heads.get(row.head);
+    let shape = &frame.shapes[head.shape as usize];
     let word = |word| (word != NO_WORD).then(|| frame.words.get(word));
     let label = |at, number| Shape::word_in(number).filter(|_| shape.is_label(at)).and_then(word);
     let numbers: Vec<_> = numbers.iter().enumerate().map(|(at, &number)| label(at, number).ok_or(number)).collect();
-    let names = [frame.hunchos.get(row.huncho), frame.keys.get(row.key), frame.hashes.get(row.questions_hash)];
+    let names =
+        [frame.heads.hunchos.get(head.huncho), frame.keys.get(row.key), frame.heads.hashes.get(head.questions_hash)];
     Some(format!(
         "{:?}",
-        (origin.id, names, [row.outcome, row.previous].map(word), row.has_previous_from, shape, numbers)
+        (origin.id, names, [row.outcome, row.previous].map(word), head.has_previous_from, shape, numbers)
     ))
 }
 

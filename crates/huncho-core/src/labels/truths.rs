@@ -27,7 +27,7 @@ impl Labels {
     pub fn join(self, frame: &Frame) -> Truths {
         let mut truths = Truths::from(self);
         for block in &frame.blocks {
-            block.origins.iter().for_each(|origin| truths.join(origin.id));
+            block.origins.list.iter().for_each(|origin| truths.join(origin.id));
         }
         truths.labels.by_id = Default::default();
         truths

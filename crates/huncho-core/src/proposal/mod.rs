@@ -61,11 +61,11 @@ pub fn propose(frame: &Frame, huncho: Option<&str>) -> Result<String> {
             continue;
         }
         frame.refuse_broken(frame.sound_length(id))?;
-        let blocks = frame.blocks.iter().flat_map(|block| block.rows.iter().map(move |row| (block, row)));
-        let sample = blocks.filter(|(_, row)| row.huncho == id).step_by(count.0.div_ceil(MOST_RECORDS).max(1));
-        let examples: Vec<_> = sample
-            .filter_map(|(block, row)| {
-                let (shape, numbers) = (frame.shapes.get_index(row.shape as usize)?, block.numbers_of(row));
+        let own = frame.records().filter(|(head, ..)| head.huncho == id);
+        let examples: Vec<_> = own
+            .step_by(count.0.div_ceil(MOST_RECORDS).max(1))
+            .filter_map(|(head, row, numbers)| {
+                let shape = frame.shapes.get_index(head.shape as usize)?;
                 Some(Example { shape, numbers, outcome: row.outcome, previous: row.previous })
             })
             .collect();
@@ -79,8 +79,8 @@ pub fn propose(frame: &Frame, huncho: Option<&str>) -> Result<String> {
 
 fn questions_of(frame: &Frame, huncho: u32) -> Vec<Asked> {
     let mut used = vec![false; frame.shapes.len()];
-    for row in frame.blocks.iter().flat_map(|block| &block.rows).filter(|row| row.huncho == huncho) {
-        used.get_mut(row.shape as usize).into_iter().for_each(|used| *used = true);
+    for (head, ..) in frame.records().filter(|(head, ..)| head.huncho == huncho) {
+        used.get_mut(head.shape as usize).into_iter().for_each(|used| *used = true);
     }
     let shapes = || frame.shapes.iter().zip(&used).filter_map(|(shape, &used)| used.then_some(shape));
     let asked = shapes().next().into_iter().flat_map(Shape::answers).filter_map(|first| {

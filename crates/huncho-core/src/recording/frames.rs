@@ -9,9 +9,10 @@ const PIECE_BYTES: u64 = 1 << 18;
 
 impl Replayer {
     fn upcoming<'f>(&self, frame: &'f Frame) -> impl Iterator<Item = (usize, RecordSpan)> + use<'f> {
-        let name = frame.hunchos.find(self.name.as_bytes());
+        let name = frame.heads.hunchos.find(self.name.as_bytes());
         let row = |index: usize| frame.blocks.get(index / BLOCK_ROWS)?.rows.get(index % BLOCK_ROWS);
-        let own = (self.next..frame.len()).filter(move |&index| row(index).map(|row| row.huncho) == name);
+        let own = (self.next..frame.len())
+            .filter(move |&index| row(index).map(|row| frame.heads.get(row.head).huncho) == name);
         own.filter_map(|index| Some((index, frame.span(index)?)))
     }
 

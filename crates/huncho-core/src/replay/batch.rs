@@ -1,5 +1,5 @@
 use crate::answers::{Columns, Layout, Row};
-use crate::journal::NO_WORD;
+use crate::words::NO_WORD;
 
 /// One record, as the folds see it. Keys and outcomes are small numbers.
 #[derive(Debug, Clone, Copy, Default)]

@@ -12,12 +12,12 @@ pub struct Link {
 
 /// The records that have the huncho and the key of the one at `index`, in order.
 pub fn chain_of(frame: &Frame, index: usize) -> Vec<Link> {
-    let rows = || frame.blocks.iter().flat_map(|block| &block.rows);
-    let Some(own) = rows().nth(index) else { return Vec::new() };
+    let Some((own_head, own, _)) = frame.records().nth(index) else { return Vec::new() };
     let mut preceding = Entry::NONE;
-    let chained = rows().zip(0..).filter(|(row, _)| row.key == own.key && row.huncho == own.huncho);
-    let links = chained.map(|(row, index)| {
-        let flags = u32::from(row.has_previous_from) * Entry::HAS_PREVIOUS_FROM;
+    let numbered = frame.records().zip(0..);
+    let chained = numbered.filter(|((head, row, _), _)| row.key == own.key && head.huncho == own_head.huncho);
+    let links = chained.map(|((head, row, _), index)| {
+        let flags = u32::from(head.has_previous_from) * Entry::HAS_PREVIOUS_FROM;
         let entry = Entry { index, key: row.key, outcome: row.outcome, previous: row.previous, flags };
         Link { index, afresh: entry.starts_afresh(std::mem::replace(&mut preceding, row.outcome)) }
     });

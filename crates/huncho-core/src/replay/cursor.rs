@@ -2,7 +2,8 @@ use super::kept::{Loan, Request};
 use super::{Batch, Entry, Outcomes};
 use crate::Result;
 use crate::answers::{Layout, Offered, Plan};
-use crate::journal::{BLOCK_ROWS, Block, Frame, NO_WORD};
+use crate::journal::{BLOCK_ROWS, Block, Frame};
+use crate::words::NO_WORD;
 
 /// Fills batches with one huncho's records from a frame.
 #[derive(Debug, Default)]
@@ -60,7 +61,7 @@ impl Cursor {
     #[inline]
     fn read(&mut self, frame: &Frame, layout: &Layout, batch: &mut Batch) -> Result<()> {
         batch.entries.clear();
-        let Some(huncho) = frame.hunchos.find(self.huncho.as_bytes()) else { return Ok(()) };
+        let Some(huncho) = frame.heads.hunchos.find(self.huncho.as_bytes()) else { return Ok(()) };
         self.plans.resize(frame.shapes.len(), None);
         self.offered.update(layout, &frame.words);
         let end = frame.sound_length(huncho);
@@ -80,7 +81,7 @@ impl Cursor {
     /// Takes the huncho's records from the rest of `block`, up to `end` and as far as the batch has room.
     #[inline]
     fn select(&mut self, frame: &Frame, block: &Block, huncho: u32, end: usize, batch: &mut Batch) {
-        let questions_hash = frame.hashes.find(self.questions_hash.as_bytes()).unwrap_or(NO_WORD);
+        let questions_hash = frame.heads.hashes.find(self.questions_hash.as_bytes()).unwrap_or(NO_WORD);
         let rows = block.rows.get(self.next % BLOCK_ROWS..).unwrap_or_default();
         let rows = rows.get(..batch.capacity().min(end - self.next)).unwrap_or(rows);
         batch.entries.resize(rows.len(), Entry::default());
@@ -98,13 +99,14 @@ impl Cursor {
             else {
                 break;
             };
-            let other_questions = (row.questions_hash != NO_WORD) & (row.questions_hash != questions_hash);
-            let flags = (u32::from(row.has_previous_from) * Entry::HAS_PREVIOUS_FROM)
+            let head = frame.heads.get(row.head);
+            let other_questions = (head.questions_hash != NO_WORD) & (head.questions_hash != questions_hash);
+            let flags = (u32::from(head.has_previous_from) * Entry::HAS_PREVIOUS_FROM)
                 | (u32::from(other_questions) * Entry::OTHER_QUESTIONS);
             *entry =
                 Entry { index, key: row.key, outcome: outcome(row.outcome), previous: outcome(row.previous), flags };
-            (*start, *shape) = (row.numbers, row.shape);
-            taken += usize::from(row.huncho == huncho);
+            (*start, *shape) = (row.numbers, head.shape);
+            taken += usize::from(head.huncho == huncho);
         }
         self.next += rows.len();
         batch.entries.truncate(taken);
