@@ -144,8 +144,10 @@ impl<'a> Token<'a> {
     /// The value of a finite number, and NaN for anything else.
     #[inline(always)]
     pub fn number(self) -> f64 {
-        let parsed = || fast_float2::parse(self.source).ok().filter(|number: &f64| number.is_finite());
-        self.short_fraction().or_else(parsed).unwrap_or(f64::NAN)
+        match self.short_fraction() {
+            Some(number) => number,
+            None => fast_float2::parse(self.source).ok().filter(|number: &f64| number.is_finite()).unwrap_or(f64::NAN),
+        }
     }
 
     /// `0.` and up to eight digits, as most probabilities are. Dividing two exact numbers rounds as parsing does.
@@ -160,7 +162,10 @@ impl<'a> Token<'a> {
         }
         let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
         let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-        Some(f64::from(fours as i32 * 10_000 + (fours >> 32) as i32) / 1e8)
+        let whole = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
+        // V8's conversion to a float waits for the last division, so the bits are put in place instead.
+        const UNIT_STEPS: f64 = (1_u64 << 52) as f64;
+        Some((f64::from_bits(UNIT_STEPS.to_bits() | whole) - UNIT_STEPS) / 1e8)
     }
 
     /// The bytes of a short string, quotes included, padded with zeros.

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::cuts::Cuts;
 use crate::sorting::{sorted, sorted_by};
 use crate::table::feel::{Estimate, Kind, Logic, Number, Scope, Temporal, Test, Unit, Value};
 use crate::words::Words;
@@ -59,7 +60,7 @@ pub struct Axis {
     /// A value of each class, or `None` if it has none, as between one day and the next.
     pub samples: Vec<Option<Value<'static>>>,
     /// The cuts of the numbers, whose classes come first, as floats.
-    floats: Vec<f64>,
+    floats: Cuts,
     /// Whether every cut is the shortest text of its float, so that a float which equals one is that cut.
     floats_are_exact: bool,
     /// The cuts of the strings, whose classes come second.
@@ -108,7 +109,7 @@ impl Axis {
                 _ => {}
             }
         }
-        Self { lines, samples, floats, floats_are_exact, texts, dated, by_day }
+        Self { lines, samples, floats: Cuts::new(floats), floats_are_exact, texts, dated, by_day }
     }
 
     fn line(&self, kind: Kind) -> Option<&Line> {
@@ -136,8 +137,8 @@ impl Axis {
     /// The class of the number that a finite float stands for, unless that takes a look at a long cut's digits.
     #[inline]
     pub fn class_of_float(&self, float: f64) -> Option<usize> {
-        let below = self.floats.partition_point(|&cut| cut < float);
-        let on_cut = self.floats.get(below) == Some(&float);
+        let (below, next) = self.floats.place(float);
+        let on_cut = next == Some(float);
         (self.floats_are_exact || !on_cut).then_some(2 * below + usize::from(on_cut))
     }
 
@@ -182,9 +183,8 @@ impl Axis {
     /// The class of a number, if no cut is within the bounds of its estimate.
     #[inline]
     pub fn class_near(&self, estimate: Estimate) -> Option<usize> {
-        let low = estimate.low();
-        let below = self.floats.partition_point(|&cut| cut < low);
-        self.floats.get(below).is_none_or(|&cut| cut > estimate.high()).then_some(2 * below)
+        let (below, next) = self.floats.place(estimate.low());
+        next.is_none_or(|cut| cut > estimate.high()).then_some(2 * below)
     }
 
     /// The classes at which the outcome of `test` changes, starting with class 0. Its constants must be among the cuts.

@@ -2,6 +2,7 @@
 
 mod axis;
 mod build;
+mod cuts;
 mod index;
 mod sets;
 
