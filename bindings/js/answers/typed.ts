@@ -13,20 +13,22 @@ class Cells {
   declare readonly field: Field;
   declare readonly row: RowView;
   declare readonly first: number;
-  // A selector asks for the same label record after record.
-  #lastLabel: unknown;
-  #lastIndex = -1;
+  // A selector asks for the same label record after record. A string from the start keeps the comparison quick.
+  #lastLabel = "";
+  #lastIndex: number;
 
   constructor(field: Field, row: RowView) {
     this.field = field;
     this.row = row;
     this.first = field.start * row.stride;
+    this.#lastIndex = field.indexOf(this.#lastLabel);
   }
 
   at(offset: number): number {
     const { row } = this;
     const index = row.at + this.first + offset * row.stride;
-    return row.cells[index] ?? row.renew?.()[index] ?? Number.NaN;
+    // With `??` in the usual way, or no `+`, the engine would box each number.
+    return index < row.cells.length ? (row.cells[index] as number) : +(row.renew?.()[index] ?? Number.NaN);
   }
 
   yes(): boolean {

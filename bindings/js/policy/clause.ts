@@ -120,11 +120,20 @@ function truth(clause: LiveClause, test: Callback, answers: unknown): number {
   return Number.isNaN(result) ? Number.NaN : result ? 1 : 0;
 }
 
+/** The engine inlines a call that has met only one function, so each of the first clauses has a call of its own. */
+function select(position: number, selector: Callback, answers: never): unknown {
+  if (position === 0) return selector(answers);
+  if (position === 1) return selector(answers);
+  if (position === 2) return selector(answers);
+  if (position === 3) return selector(answers);
+  return selector(answers);
+}
+
 /** The clause's value. A boolean clause's exit test runs only if it is `held`. */
-export function reading(clause: LiveClause, answers: unknown, held: boolean): number {
+export function reading(clause: LiveClause, position: number, answers: unknown, held: boolean): number {
   const { read, hold } = clause;
   if (clause.numeric) {
-    const value = read(answers as never);
+    const value = select(position, read, answers as never);
     if (typeof value === "number") return value;
     throw unusable(clause, value, "a number");
   }
@@ -134,10 +143,10 @@ export function reading(clause: LiveClause, answers: unknown, held: boolean): nu
 }
 
 /** Reads a clause before it is known whether it is reached or held, so a failure becomes a reading too. */
-export function readingAhead(clause: LiveClause, answers: unknown): number {
+export function readingAhead(clause: LiveClause, position: number, answers: unknown): number {
   let value = Number.NaN;
   try {
-    value = reading(clause, answers, false);
+    value = reading(clause, position, answers, false);
     if (value !== MISSES || !clause.hold) return value;
     value = EXIT_FAILED;
     const holding = truth(clause, clause.hold, answers);

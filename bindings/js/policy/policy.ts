@@ -122,7 +122,8 @@ export class Policy<A, O extends string = string> {
   explain(answers: A, previous?: string | null): Explanation & { outcome: O } {
     const readings: number[] = [];
     this.walk(answers, previous, readings);
-    for (const clause of this.clauses.slice(readings.length)) readings.push(readingAhead(clause, answers));
+    for (const clause of this.clauses.slice(readings.length))
+      readings.push(readingAhead(clause, readings.length, answers));
     const held = typeof previous === "string" ? previous : undefined;
     return wasm.explainDecision(this.outline, Float64Array.from(readings), held) as Explanation & { outcome: O };
   }
@@ -145,7 +146,7 @@ export class Policy<A, O extends string = string> {
     for (; index < clauses.length; index++) {
       const clause = clauses[index] as LiveClause;
       const held = clause.outcome === previous;
-      const value = reading(clause, answers, held);
+      const value = reading(clause, index, answers, held);
       readings?.push(value);
       const found = signal(value, clause.enter, clause.exit, +held);
       if (found === FAULT) break;

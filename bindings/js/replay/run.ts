@@ -47,9 +47,10 @@ function located(error: unknown, place: string): unknown {
   return error;
 }
 
-/** A clause, and where its readings start. */
+/** A clause, its place in the policy, and where its readings start. */
 interface Column {
   readonly clause: LiveClause;
+  readonly position: number;
   readonly column: number;
 }
 
@@ -73,8 +74,8 @@ export class Run {
     this.#row = new BatchRow(this.#capacity, this.#sheet.width, this.feed.cellsAddress());
     this.#readings = new Float64Array(this.#capacity * this.#policy.clauses.length);
     this.#functions = this.#policy.clauses
-      .map((clause, index) => ({ clause, column: index * this.#capacity }))
-      .filter((_, index) => !this.#policy.outline.clauses[index]?.text);
+      .map((clause, position) => ({ clause, position, column: position * this.#capacity }))
+      .filter(({ position }) => !this.#policy.outline.clauses[position]?.text);
     this.#answersAt = this.#sheet.movingAnswers(this.#row);
   }
 
@@ -192,8 +193,8 @@ function callFunctions(
   for (let at = 0; at < count; at++) {
     const answers = answersAt(at);
     for (let index = 0; index < functions.length; index++) {
-      const { clause, column } = functions[index] as Column;
-      readings[column + at] = readingAhead(clause, answers);
+      const { clause, position, column } = functions[index] as Column;
+      readings[column + at] = readingAhead(clause, position, answers);
     }
   }
 }
