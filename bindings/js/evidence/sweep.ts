@@ -92,7 +92,7 @@ function sweeping<Result>(resultOf: (fold: wasm.SweepFold, goal: string) => Resu
     const goal = goalIn(options);
     const newFold = (): wasm.SweepFold => new wasm.SweepFold(policy.outline, plan, goal, labels !== undefined);
     // So that a bad plan throws at once, even when the result is a promise.
-    newFold().free();
+    if (labels !== undefined) newFold().free();
 
     const finish = (truths: wasm.Truths): Result =>
       freeing(newFold(), (fold) =>

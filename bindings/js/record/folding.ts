@@ -18,7 +18,7 @@ export interface Folding {
 
 export function hunchoFolding(huncho: AnyHuncho): Folding {
   const run = new Run(deciderOf(huncho, "replayJournal"));
-  const rows = new wasm.ReplayFold();
+  const rows = new wasm.ReplayFold(0);
   return {
     rows,
     fold: (reader) => run.foldReader({ reader }, (feed) => rows.push(feed)),

@@ -141,7 +141,7 @@ export function replay<O extends string>(records: Records, huncho: AnyHuncho<O>)
 export function replay(records: Records, huncho: AnyHuncho): Replay | FrameReplay {
   checkRecords(records, "replay");
   return freeing(new Run(deciderOf(huncho, "replay")), (run) =>
-    freeing(new wasm.ReplayFold(), (fold) => {
+    freeing(new wasm.ReplayFold(records.length), (fold) => {
       run.fold(records, (feed) => fold.push(feed));
       const [summary, ...rows] = [fold.summary(run.feed), fold.indexes(), fold.steps(), run.outcomes()];
       return records instanceof Frame

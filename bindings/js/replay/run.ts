@@ -62,9 +62,11 @@ export class Run {
   readonly #sheet: Sheet;
   readonly #capacity: number;
   readonly #row: BatchRow;
-  readonly #readings: Float64Array;
+  /** What the functions read, if there are any. */
+  readonly #readings: Float64Array | undefined;
   readonly #functions: readonly Column[];
-  readonly #answersAt: (at: number) => unknown;
+  /** Made when first needed, which clauses that are all text never do. */
+  #answersAt: ((at: number) => unknown) | undefined;
 
   constructor({ blueprint, sheet }: Decider) {
     this.#policy = blueprint.policy;
@@ -72,11 +74,10 @@ export class Run {
     this.feed = new wasm.Feed(this.#policy.outline, this.#sheet.outlines, this.#sheet.hash);
     this.#capacity = this.feed.capacity();
     this.#row = new BatchRow(this.#capacity, this.#sheet.width, this.feed.cellsAddress());
-    this.#readings = new Float64Array(this.#capacity * this.#policy.clauses.length);
     this.#functions = this.#policy.clauses
       .map((clause, position) => ({ clause, position, column: position * this.#capacity }))
       .filter(({ position }) => !this.#policy.outline.clauses[position]?.text);
-    this.#answersAt = this.#sheet.movingAnswers(this.#row);
+    this.#readings = this.#functions[0] && new Float64Array(this.#capacity * this.#policy.clauses.length);
   }
 
   free(): void {
@@ -166,15 +167,20 @@ export class Run {
     return count;
   }
 
-  #foldBatch(count: number, fold: Fold, place: (index: number) => string): void {
+  /** The answers of the feed's batch. */
+  #answers(): (at: number) => unknown {
     this.#row.moveTo(this.feed.cellsAddress());
-    const hasFunctions = this.#functions.length > 0;
-    if (hasFunctions) callFunctions(this.#functions, this.#answersAt, count, this.#readings);
-    this.feed.read(hasFunctions ? this.#readings : undefined);
+    this.#answersAt ??= this.#sheet.movingAnswers(this.#row);
+    return this.#answersAt;
+  }
+
+  #foldBatch(count: number, fold: Fold, place: (index: number) => string): void {
+    if (this.#readings) callFunctions(this.#functions, this.#answers(), count, this.#readings);
+    this.feed.read(this.#readings);
     const stuck = fold(this.feed);
     if (!stuck) return;
     try {
-      this.#policy.decide(this.#answersAt(stuck.at) as never, stuck.previous);
+      this.#policy.decide(this.#answers()(stuck.at) as never, stuck.previous);
     } catch (error) {
       throw located(error, place(stuck.index));
     }

@@ -30,6 +30,7 @@ pub mod answers;
 pub mod calibrate;
 pub mod cases;
 pub mod compose;
+mod cuts;
 pub mod diagnostic;
 pub mod document;
 mod error;

@@ -11,15 +11,14 @@ use crate::feed::{Feed, Stuck};
 
 /// A replay under way.
 #[wasm_bindgen]
-#[derive(Default)]
 pub struct ReplayFold(Fold);
 
 #[wasm_bindgen]
 impl ReplayFold {
-    /// Starts a replay.
+    /// Starts a replay, with room for the rows of `records`.
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
+    pub fn new(records: usize) -> Self {
+        Self(Fold::with_capacity(records))
     }
 
     /// Replays the feed's batch.

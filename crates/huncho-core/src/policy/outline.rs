@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use wide::f64x2;
+use wide::f64x4;
 
 use super::thresholds::Signals;
 use super::{Retune, Signal, Thresholds};
@@ -77,15 +77,14 @@ pub(crate) struct Gate {
 }
 
 impl Gate {
-    #[inline]
     pub fn signal(self, reading: f64, held: bool) -> Signal {
-        self.signals(f64x2::splat(reading), held).first()
+        self.signals(f64x4::splat(reading), held).first()
     }
 
     #[inline(always)]
-    pub fn signals(self, readings: f64x2, held: bool) -> Signals {
-        let exit_failed = readings.simd_eq(f64x2::splat(if held { self.exit_failed } else { f64::NAN }));
-        Signals::of(readings, self.enter, self.exit, held).or_faults(exit_failed)
+    pub fn signals(self, readings: f64x4, held: bool) -> Signals {
+        let signals = Signals::of(readings, self.enter, self.exit, held);
+        if held { signals.or_faults(readings.simd_eq(f64x4::splat(self.exit_failed))) } else { signals }
     }
 }
 

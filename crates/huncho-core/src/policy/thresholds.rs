@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use wide::bytemuck::cast;
-use wide::{f64x2, u64x2};
+use wide::{f64x4, i16x8, u32x4};
 
 use crate::{Error, Result};
 
@@ -79,46 +79,52 @@ impl Signal {
     /// The hysteresis rule. `held` says whether the clause's outcome was the previous one.
     #[inline]
     pub fn of(value: f64, enter: f64, exit: f64, held: bool) -> Self {
-        Signals::of(f64x2::splat(value), enter, exit, held).first()
+        Signals::of(f64x4::splat(value), enter, exit, held).first()
     }
 }
 
-/// The signals of one clause on two decisions, as SIMD masks.
+/// The signals of one clause on four decisions, as SIMD masks.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Signals {
-    holds: f64x2,
-    enters: f64x2,
-    faults: f64x2,
+    holds: u32x4,
+    enters: u32x4,
+    faults: u32x4,
+}
+
+#[inline(always)]
+fn narrowed(mask: f64x4) -> u32x4 {
+    cast(i16x8::from_i32x8_saturate(cast(mask)))
 }
 
 impl Signals {
     #[inline(always)]
-    pub fn of(values: f64x2, enter: f64, exit: f64, held: bool) -> Self {
-        let holds = values.simd_ge(f64x2::splat(if held { exit } else { f64::NAN }));
-        Self { holds, enters: values.simd_ge(f64x2::splat(enter)), faults: values.is_nan() }
+    pub fn of(values: f64x4, enter: f64, exit: f64, held: bool) -> Self {
+        let reaches = |threshold| narrowed(values.simd_ge(f64x4::splat(threshold)));
+        let holds = if held { reaches(exit) } else { u32x4::ZERO };
+        Self { holds, enters: reaches(enter), faults: narrowed(values.is_nan()) }
     }
 
     #[inline(always)]
-    pub fn or_faults(self, faults: f64x2) -> Self {
-        Self { faults: self.faults | faults, ..self }
+    pub fn or_faults(self, faults: f64x4) -> Self {
+        Self { faults: self.faults | narrowed(faults), ..self }
     }
 
     /// All ones where the signal is not a miss.
     #[inline(always)]
-    pub fn active(self) -> u64x2 {
-        cast(self.holds | self.enters | self.faults)
+    pub fn active(self) -> u32x4 {
+        self.holds | self.enters | self.faults
     }
 
     /// The number of each [`Signal`].
     #[inline(always)]
-    pub fn numbers(self) -> u64x2 {
-        let bit = |mask: f64x2, signal: Signal| cast::<_, u64x2>(mask) & u64x2::splat(signal.0.into());
+    pub fn numbers(self) -> u32x4 {
+        let bit = |mask: u32x4, signal: Signal| mask & u32x4::splat(signal.0);
         bit(self.holds & !self.enters, Signal::HOLD) | bit(self.enters, Signal::ENTER) | bit(self.faults, Signal::FAULT)
     }
 
     #[inline(always)]
     pub fn first(self) -> Signal {
-        let [first, _] = self.numbers().to_array();
-        Signal(first as u32)
+        let [first, ..] = self.numbers().to_array();
+        Signal(first)
     }
 }

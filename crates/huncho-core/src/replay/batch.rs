@@ -73,8 +73,8 @@ impl Batch {
     /// An empty batch, sized to stay in the processor's cache.
     pub fn new(layout: &Layout, clauses: usize) -> Self {
         let width = layout.width();
-        // Even, for SIMD. Not a power of two, at which the columns would compete for the same cache lines.
-        let capacity = (12_000 / (width + clauses).max(1)).clamp(24, 1000) & !1;
+        // A multiple of four, for SIMD. Not a power of two, at which the columns would compete for the same cache lines.
+        let capacity = (12_000 / (width + clauses).max(1)).clamp(24, 1000) & !3;
         let (cells, readings) = (vec![0.0; capacity * width], vec![0.0; capacity * clauses]);
         Self { entries: Vec::with_capacity(capacity), cells, readings, capacity, ..Self::default() }
     }
@@ -126,17 +126,20 @@ impl Batch {
         }
     }
 
-    /// Fills the readings of `clause` from one cell of each record's answers.
+    /// Fills the readings of `clause` with one cell of each record's answers, and gives them.
     #[inline]
-    pub(crate) fn read_cells(&mut self, clause: usize, cell: usize, read: impl Fn(f64) -> f64) {
+    pub(crate) fn copy_cells(&mut self, clause: usize, cell: usize) -> &mut [f64] {
         let readings = self.readings.chunks_exact_mut(self.capacity).nth(clause).unwrap_or_default();
-        let cells = self.cells.chunks_exact(self.capacity).nth(cell).unwrap_or_default();
-        readings.iter_mut().zip(cells).for_each(|(reading, &cell)| *reading = read(cell));
+        // A kept batch has left the processor's caches, and a plain copy fetches it faster than any loop.
+        if let Some(cells) = self.cells.chunks_exact(self.capacity).nth(cell).filter(|_| !readings.is_empty()) {
+            readings.copy_from_slice(cells);
+        }
+        readings
     }
 
-    /// What each clause read in the record at `at`.
+    /// The column of readings of `clause`, which may be longer than the entries.
     #[inline]
-    pub(crate) fn readings_of(&self, at: usize) -> impl Iterator<Item = f64> {
-        self.readings.chunks_exact(self.capacity).map(move |column| column.get(at).copied().unwrap_or(f64::NAN))
+    pub(crate) fn readings_of(&self, clause: usize) -> &[f64] {
+        self.readings.chunks_exact(self.capacity).nth(clause).unwrap_or_default()
     }
 }

@@ -1,9 +1,6 @@
 use std::hint::select_unpredictable;
 
-use wide::bytemuck::cast;
-use wide::{f64x2, u64x2};
-
-use super::{Batch, Entry, Flaps, Outcomes, ReplaySummary};
+use super::{Batch, Choices, Entry, Flaps, Outcomes, ReplaySummary};
 use crate::policy::{Signal, Via};
 
 /// One replayed record, in a word: the outcome's number, then a bit for `changed`, then two for `via`.
@@ -12,8 +9,14 @@ pub struct Step(pub u32);
 
 impl Step {
     /// The replayed outcome, as a number of [`Outcomes`].
+    #[inline]
     pub fn outcome(self) -> u32 {
         self.0 >> 3
+    }
+
+    #[inline]
+    pub(crate) fn is_fault(self) -> bool {
+        self.0 & 3 == Signal::FAULT.0
     }
 
     /// Whether that is not the recorded one.
@@ -42,9 +45,7 @@ pub struct Fold {
     latest: Vec<u32>,
     /// A row for each recorded outcome, and a column for each of the policy's.
     transitions: Vec<u64>,
-    /// For each record of the batch, the first active clause's place above its [`Step`]. There is a column for each outcome,
-    /// with its own clauses as held, and a last one with every clause as not held. The lesser of the two wins.
-    ranks: Vec<u64>,
+    choices: Choices,
     flaps: Flaps,
     questions_changed: u64,
     /// The place and the step of each record so far. A stream clears these as it goes.
@@ -54,21 +55,27 @@ pub struct Fold {
 }
 
 impl Fold {
+    /// With room for the rows of `records`.
+    pub fn with_capacity(records: usize) -> Self {
+        Self { indexes: Vec::with_capacity(records), steps: Vec::with_capacity(records), ..Self::default() }
+    }
+
     /// Replays `batch`, which is settled and whose readings are filled.
     #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable> {
-        let (columns, stride) = (outcomes.declared(), batch.capacity());
+        let columns = outcomes.declared();
         self.latest.resize(self.latest.len().max(batch.totals.keys), Entry::NONE);
         self.transitions.resize(self.transitions.len().max(batch.totals.outcomes * columns), 0);
         self.flaps.recorded += u64::from(batch.totals.flaps);
         self.questions_changed += u64::from(batch.totals.other_questions);
         self.indexes.extend(batch.entries.iter().map(|entry| entry.index));
-        self.rank_clauses(batch, outcomes);
+        self.choices.fill(batch, outcomes, 0..outcomes.clauses.len());
+        self.choices.fall_back(outcomes);
 
         let start = self.steps.len();
         self.steps.resize(start + batch.entries.len(), 0);
         let steps = self.steps.get_mut(start..).unwrap_or_default();
-        self.flaps.replayed += u64::from(follow_keys(&batch.entries, &self.ranks, stride, &mut self.latest, steps)?);
+        self.flaps.replayed += u64::from(follow_keys(&batch.entries, &self.choices, &mut self.latest, steps)?);
         // A loop of its own, as one that did both would run out of registers.
         let transitions = &mut *self.transitions;
         for (entry, step) in batch.entries.iter().zip(steps) {
@@ -79,32 +86,6 @@ impl Fold {
             *step |= u32::from(replayed != entry.outcome) << 2;
         }
         Ok(())
-    }
-
-    /// Does all that does not depend on the record before, a column at a time.
-    #[inline]
-    fn rank_clauses(&mut self, batch: &Batch, outcomes: &Outcomes) {
-        let stride = batch.capacity();
-        let rank = |place: usize, outcome: u32| ((place as u64) << 32) | u64::from(outcome << 3);
-        let last_resort = if outcomes.fallback == Entry::NONE { Signal::FAULT } else { Signal::MISS };
-        self.ranks.resize((outcomes.declared() + 1) * stride, 0);
-        let (held, unheld) = self.ranks.split_at_mut(outcomes.declared() * stride);
-        held.fill(u64::MAX);
-        unheld.fill(rank(outcomes.clauses.len(), outcomes.fallback) | u64::from(last_resort.0));
-        for (place, (&(gate, outcome), readings)) in
-            outcomes.clauses.iter().zip(batch.readings.chunks_exact(stride)).enumerate().rev()
-        {
-            let held = held.chunks_exact_mut(stride).nth(outcome as usize).unwrap_or_default();
-            let own = u64x2::splat(rank(place, outcome));
-            let columns = readings.as_chunks().0.iter().zip(held.as_chunks_mut().0).zip(unheld.as_chunks_mut().0);
-            for ((&readings, held), unheld) in columns.take(batch.entries.len().div_ceil(2)) {
-                for (ranks, is_held) in [(held, true), (unheld, false)] {
-                    let signals = gate.signals(f64x2::from_array(readings), is_held);
-                    *ranks =
-                        signals.active().bitselect(own | signals.numbers(), cast::<[u64; 2], _>(*ranks)).to_array();
-                }
-            }
-        }
     }
 
     /// The counts so far.
@@ -121,24 +102,21 @@ impl Fold {
     }
 }
 
-/// Picks each record's rank by its key's latest outcome, which it then updates. Gives the number of flaps.
+/// Picks each record's step by its key's latest outcome, which it then updates. Gives the number of flaps.
 #[inline]
 fn follow_keys(
     entries: &[Entry],
-    ranks: &[u64],
-    stride: usize,
+    choices: &Choices,
     latest: &mut [u32],
     steps: &mut [u32],
 ) -> Result<u32, Undecidable> {
-    let last_column = (ranks.len() / stride.max(1)).saturating_sub(1);
-    let unheld = ranks.get(last_column * stride..).unwrap_or_default();
     let mut flaps = 0;
-    for (at, ((entry, &unheld), step)) in entries.iter().zip(unheld).zip(steps).enumerate() {
-        let Some(latest) = latest.get_mut(entry.key as usize) else { continue };
+    for (at, ((entry, &unheld), step)) in entries.iter().zip(choices.unheld()).zip(steps).enumerate() {
+        let Some(latest) = latest.get_mut(entry.key as usize) else { break };
         let previous = select_unpredictable(entry.has(Entry::AFRESH), entry.previous, *latest);
-        let held = ranks.get(last_column.min(previous as usize) * stride + at).copied().unwrap_or(unheld);
-        *step = held.min(unheld) as u32;
-        if *step & 3 == Signal::FAULT.0 {
+        let held = choices.held(previous, at);
+        *step = select_unpredictable(held == Choices::OPEN, unheld, held);
+        if Step(*step).is_fault() {
             return Err(Undecidable { at, previous });
         }
         let replayed = Step(*step).outcome();

@@ -37,8 +37,7 @@ impl HistogramFold {
 
     /// Adds the batch's records.
     pub fn push(&mut self, batch: &Batch) {
-        let column = batch.readings.chunks_exact(batch.capacity()).nth(self.clause).unwrap_or_default();
-        self.values.extend(column.iter().take(batch.entries.len()));
+        self.values.extend(batch.readings_of(self.clause).iter().take(batch.entries.len()));
     }
 
     /// The values so far, counted.

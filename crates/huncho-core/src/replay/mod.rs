@@ -5,6 +5,7 @@
 
 mod batch;
 mod chain;
+mod choices;
 mod cursor;
 mod fold;
 mod histogram;
@@ -14,6 +15,7 @@ mod summary;
 
 pub use batch::{Batch, Entry};
 pub use chain::{Link, chain_of};
+pub(crate) use choices::Choices;
 pub use cursor::Cursor;
 pub use fold::{Fold, Step, Undecidable};
 pub use histogram::{Histogram, HistogramFold};

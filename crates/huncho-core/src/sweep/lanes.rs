@@ -1,9 +1,11 @@
 //! Replays one key's records for many pairs at once: each pair is a byte-wide SIMD lane that holds its outcome.
 
-use wide::u8x16;
+use wide::bytemuck::cast;
+use wide::{i8x16, u8x16};
 
 use super::pairs::{Pair, sorted_distinct};
 use super::tally::Counts;
+use crate::cuts::Cuts;
 
 /// A threshold is compared by its rank among a tile's, which must fit in a lane.
 pub(super) const TILE: usize = 240;
@@ -26,8 +28,8 @@ pub(super) struct Row {
     pub value: f64,
     /// Where its holds start: those of earlier clauses, which beat the swept one, then those of later ones.
     pub holds: u32,
-    pub earlier_holds: u16,
-    pub later_holds: u16,
+    pub earlier_holds: u8,
+    pub later_holds: u8,
     pub key: u32,
     /// The outcome if nothing holds and the swept clause misses.
     pub otherwise: u8,
@@ -40,8 +42,8 @@ pub(super) struct Row {
 /// Sixteen pairs.
 #[derive(Debug, Clone, Copy, Default)]
 struct Lanes {
-    enter_rank: u8x16,
-    exit_rank: u8x16,
+    enter_rank: i8x16,
+    exit_rank: i8x16,
     latest: u8x16,
     flaps: u8x16,
     /// How often the outcome was chosen: where it was not due, where it was, and where that is unknown.
@@ -50,8 +52,8 @@ struct Lanes {
 
 /// Up to [`TILE`] pairs.
 pub(super) struct Tile {
-    enters: Vec<f64>,
-    exits: Vec<f64>,
+    enters: Cuts,
+    exits: Cuts,
     lanes: Vec<Lanes>,
     pairs: usize,
     swept: u8,
@@ -60,13 +62,13 @@ pub(super) struct Tile {
 
 impl Tile {
     pub fn new(pairs: &[Pair], swept: u8) -> Self {
-        let enters = sorted_distinct(pairs.iter().map(|pair| pair.enter).collect());
-        let exits = sorted_distinct(pairs.iter().map(|pair| pair.exit).collect());
+        let enters = Cuts::new(sorted_distinct(pairs.iter().map(|pair| pair.enter).collect()));
+        let exits = Cuts::new(sorted_distinct(pairs.iter().map(|pair| pair.exit).collect()));
         let lanes = pairs.chunks(16).map(|pairs| {
             // Spare lanes repeat a real pair, so that they fault only where it does.
             let pair = |lane: usize| pairs.get(lane).or(pairs.first());
             let ranks =
-                |of: &dyn Fn(&Pair) -> u8| u8x16::from_array(std::array::from_fn(|lane| pair(lane).map_or(0, of)));
+                |of: &dyn Fn(&Pair) -> i8| i8x16::from_array(std::array::from_fn(|lane| pair(lane).map_or(0, of)));
             let enter_rank = ranks(&|pair| rank(&enters, pair.enter));
             Lanes { enter_rank, exit_rank: ranks(&|pair| rank(&exits, pair.exit)), ..Lanes::default() }
         });
@@ -79,29 +81,11 @@ impl Tile {
         let holds = holds.get(row.holds as usize..).unwrap_or_default();
         let (earlier, later) = holds.split_at_checked(row.earlier_holds.into()).unwrap_or_default();
         let later = later.get(..row.later_holds.into()).unwrap_or_default();
-        let (enter_rank, exit_rank) =
-            (u8x16::splat(rank(&self.enters, row.value)), u8x16::splat(rank(&self.exits, row.value)));
-        let mask = |set: bool| u8x16::splat(0_u8.wrapping_sub(set.into()));
-        let (swept, otherwise) = (u8x16::splat(self.swept), u8x16::splat(row.otherwise));
-        let (afresh, fresh, follows) =
-            (mask(row.afresh.is_some()), u8x16::splat(row.afresh.unwrap_or(OTHER)), mask(follows));
-        let class = row.due.map_or(2, usize::from);
-
-        for lanes in &mut self.lanes {
-            let previous = afresh.bitselect(fresh, lanes.latest);
-            let hold = |outcome: u8x16, hold: &Hold| {
-                previous.simd_eq(u8x16::splat(hold.held)).bitselect(u8x16::splat(hold.outcome), outcome)
-            };
-            let reaches = |rank: u8x16, threshold: u8x16| rank.min(threshold).simd_eq(threshold);
-            let active =
-                reaches(enter_rank, lanes.enter_rank) | (previous.simd_eq(swept) & reaches(exit_rank, lanes.exit_rank));
-            let outcome = earlier.iter().rfold(active.bitselect(swept, later.iter().rfold(otherwise, hold)), hold);
-            // A true comparison is all ones, which is -1.
-            lanes.flaps -= !outcome.simd_eq(lanes.latest) & follows;
-            if let Some(chosen) = lanes.chosen.get_mut(class) {
-                *chosen -= outcome.simd_eq(swept);
-            }
-            lanes.latest = outcome;
+        // Most records have no holds, and get a loop with none inside it.
+        if earlier.is_empty() && later.is_empty() {
+            self.advance(row, &[], &[], follows);
+        } else {
+            self.advance(row, earlier, later, follows);
         }
 
         self.uncounted_rows += 1;
@@ -117,6 +101,34 @@ impl Tile {
             .take(self.pairs)
             .position(|outcome| outcome == FAULT)
             .map_or(Ok(()), Err)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, row: &Row, earlier: &[Hold], later: &[Hold], follows: bool) {
+        let (enter_rank, exit_rank) =
+            (i8x16::splat(rank(&self.enters, row.value)), i8x16::splat(rank(&self.exits, row.value)));
+        let mask = |set: bool| u8x16::splat(0_u8.wrapping_sub(set.into()));
+        let (swept, otherwise) = (u8x16::splat(self.swept), u8x16::splat(row.otherwise));
+        let (afresh, fresh, follows) =
+            (mask(row.afresh.is_some()), u8x16::splat(row.afresh.unwrap_or(OTHER)), mask(follows));
+        let class = row.due.map_or(2, usize::from);
+
+        for lanes in &mut self.lanes {
+            let previous = afresh.bitselect(fresh, lanes.latest);
+            let hold = |outcome: u8x16, hold: &Hold| {
+                previous.simd_eq(u8x16::splat(hold.held)).bitselect(u8x16::splat(hold.outcome), outcome)
+            };
+            let misses = |rank: i8x16, threshold: i8x16| cast::<_, u8x16>(rank.simd_lt(threshold));
+            let held = previous.simd_eq(swept) & !misses(exit_rank, lanes.exit_rank);
+            let inactive = misses(enter_rank, lanes.enter_rank) & !held;
+            let outcome = earlier.iter().rfold(inactive.bitselect(later.iter().rfold(otherwise, hold), swept), hold);
+            // A true comparison is all ones, which is -1.
+            lanes.flaps -= !outcome.simd_eq(lanes.latest) & follows;
+            if let Some(chosen) = lanes.chosen.get_mut(class) {
+                *chosen -= outcome.simd_eq(swept);
+            }
+            lanes.latest = outcome;
+        }
     }
 
     /// Empties the byte-wide counters into `counts`, one for each pair.
@@ -135,8 +147,9 @@ impl Tile {
     }
 }
 
-/// How many of the sorted `thresholds` are at most `value`.
-#[inline]
-fn rank(thresholds: &[f64], value: f64) -> u8 {
-    thresholds.partition_point(|&threshold| threshold <= value) as u8
+/// How many of the `thresholds` are at most `value`, counted from the least `i8`, as SIMD compares only signed bytes.
+#[inline(always)]
+fn rank(thresholds: &Cuts, value: f64) -> i8 {
+    let (below, next) = thresholds.place(value);
+    i8::MIN.wrapping_add_unsigned(below as u8 + u8::from(next.unwrap_or(f64::NAN) == value))
 }

@@ -7,6 +7,8 @@ mod pairs;
 mod report;
 mod tally;
 
+use std::hint::select_unpredictable;
+
 pub use certainty::{Bounds, Certainty, Gain, ScoreBounds};
 pub use goal::{Constraints, Costs, Goal};
 use lanes::{FAULT, Hold, OTHER, Row, TILE, Tile};
@@ -17,8 +19,8 @@ pub use tally::{Counts, KeyGroup, SweepTally};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::labels::Truths;
-use crate::policy::{Outline, Signal};
-use crate::replay::{Batch, Entry, Outcomes};
+use crate::policy::Outline;
+use crate::replay::{Batch, Choices, Entry, Outcomes, Step};
 use crate::{Error, Result};
 
 /// The most clauses in a policy that is swept, so that an outcome fits in a lane.
@@ -50,6 +52,9 @@ pub struct Sweeper {
     pairs: Vec<Pair>,
     current: usize,
     swept: u8,
+    /// What the clauses before the swept one make of a batch, and those after it.
+    earlier: Choices,
+    later: Choices,
     rows: Vec<Row>,
     holds: Vec<Hold>,
     /// How many records each key has.
@@ -81,6 +86,8 @@ impl Sweeper {
             pairs,
             current,
             swept,
+            earlier: Choices::default(),
+            later: Choices::default(),
             rows: Vec::new(),
             holds: Vec::new(),
             keys: Vec::new(),
@@ -90,44 +97,45 @@ impl Sweeper {
     /// Takes `batch`, whose readings are filled.
     #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes, truths: Option<&Truths>) -> Result<()> {
-        let lane = |outcome: u32| if (outcome as usize) < outcomes.declared() { outcome as u8 } else { OTHER };
+        let lane = |outcome: u32| select_unpredictable((outcome as usize) < outcomes.declared(), outcome as u8, OTHER);
+        let result = |step: u32| select_unpredictable(Step(step).is_fault(), FAULT, Step(step).outcome() as u8);
         self.keys.resize(self.keys.len().max(batch.totals.keys), 0);
-        for (at, &entry) in batch.entries.iter().enumerate() {
-            let Some(count) = self.keys.get_mut(entry.key as usize) else { continue };
-            let mut row = Row {
-                value: f64::NEG_INFINITY,
-                holds: self.holds.len() as u32,
-                earlier_holds: 0,
-                later_holds: 0,
-                key: entry.key,
-                otherwise: if outcomes.fallback == Entry::NONE { FAULT } else { lane(outcomes.fallback) },
-                afresh: entry.has(Entry::AFRESH).then_some(lane(entry.previous)),
-                due: truths.map_or(Ok(None), |truths| truths.is_due(entry.index as usize, &self.outcome))?,
-                may_fault: false,
-            };
+        self.earlier.fill(batch, outcomes, 0..self.clause);
+        self.later.fill(batch, outcomes, self.clause + 1..outcomes.clauses.len());
+        self.later.fall_back(outcomes);
+        let unheld = self.earlier.unheld().iter().zip(self.later.unheld());
+        let records = batch.entries.iter().zip(batch.readings_of(self.clause)).zip(unheld);
+        for (at, ((entry, &reading), (&earlier, &later))) in records.enumerate() {
+            let Some(count) = self.keys.get_mut(entry.key as usize) else { break };
             *count += 1;
-            for (index, (&(gate, outcome), reading)) in outcomes.clauses.iter().zip(batch.readings_of(at)).enumerate() {
-                if index == self.clause && !reading.is_nan() {
-                    row.value = reading;
-                    continue;
+            let is_reached = earlier == Choices::OPEN;
+            let is_passed = is_reached & !reading.is_nan();
+            let beyond = select_unpredictable(is_passed, result(later), FAULT);
+            let otherwise = select_unpredictable(is_reached, beyond, result(earlier));
+
+            let first_hold = self.holds.len();
+            let mut may_fault = otherwise == FAULT;
+            let mut add_holds = |choices: &Choices, unheld: u32, can_win: bool| {
+                let before = self.holds.len();
+                for (held, step) in choices.holds(at, unheld).filter(|_| can_win) {
+                    self.holds.push(Hold { held: held as u8, outcome: result(step) });
+                    may_fault |= Step(step).is_fault();
                 }
-                let outcome = lane(outcome);
-                let result = |signal| if signal == Signal::FAULT { FAULT } else { outcome };
-                match (gate.signal(reading, false), gate.signal(reading, true)) {
-                    (Signal::MISS, Signal::MISS) => {}
-                    (Signal::MISS, held) => {
-                        self.holds.push(Hold { held: outcome, outcome: result(held) });
-                        *if index < self.clause { &mut row.earlier_holds } else { &mut row.later_holds } += 1;
-                        row.may_fault |= held == Signal::FAULT;
-                    }
-                    (active, _) => {
-                        row.otherwise = result(active);
-                        break;
-                    }
-                }
-            }
-            row.may_fault |= row.otherwise == FAULT;
-            self.rows.push(row);
+                (self.holds.len() - before) as u8
+            };
+            let earlier_holds = add_holds(&self.earlier, earlier, true);
+            let later_holds = add_holds(&self.later, later, is_passed);
+            self.rows.push(Row {
+                value: select_unpredictable(is_passed, reading, f64::NEG_INFINITY),
+                holds: first_hold as u32,
+                earlier_holds,
+                later_holds,
+                key: entry.key,
+                otherwise,
+                afresh: select_unpredictable(entry.has(Entry::AFRESH), Some(lane(entry.previous)), None),
+                due: truths.map_or(Ok(None), |truths| truths.is_due(entry.index as usize, &self.outcome))?,
+                may_fault,
+            });
         }
         Ok(())
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::cuts::Cuts;
+use crate::cuts::Cuts;
 use crate::sorting::{sorted, sorted_by};
 use crate::table::feel::{Estimate, Kind, Logic, Number, Scope, Temporal, Test, Unit, Value};
 use crate::words::Words;

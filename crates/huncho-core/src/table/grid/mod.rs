@@ -2,7 +2,6 @@
 
 mod axis;
 mod build;
-mod cuts;
 mod index;
 mod sets;
 
