@@ -31,7 +31,8 @@ export function plainCopy<T>(value: T, depth: number): T {
   return Object.fromEntries(Object.entries(value as object).map(([key, member]) => [key, copy(member)])) as T;
 }
 
-export const LONE_SURROGATE = /\p{Surrogate}/u;
+/** In a group, so that `split` keeps it. */
+export const LONE_SURROGATE = /([\ud800-\udfff])/u;
 
 /** Whether JSON keeps `value`, leaving aside what is in it. It turns NaN into `null`, and a Map into `{}`. */
 export function survivesJson(value: unknown): boolean {

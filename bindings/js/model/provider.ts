@@ -1,4 +1,5 @@
 import { HunchoError, ProviderError } from "../errors.js";
+import { stopwatch } from "./stopwatch.js";
 import type { EvaluateRequest, EvaluateResult, Model, Provider, RawAnswer, Usage } from "./types.js";
 
 export interface ProviderRequest extends EvaluateRequest {
@@ -20,7 +21,7 @@ export interface ProviderOptions {
 /** Makes a provider of a function that answers questions. It times each call and gives failures one shape. */
 export function createProvider({ name, defaultModel = "default", evaluate }: ProviderOptions): Provider {
   async function call(model: string, { state, questions, signal }: EvaluateRequest): Promise<EvaluateResult> {
-    const start = performance.now();
+    const elapsed = stopwatch();
     try {
       const { answers, usage, requestId } = await evaluate({ model, state, questions, ...(signal && { signal }) });
       return {
@@ -28,7 +29,7 @@ export function createProvider({ name, defaultModel = "default", evaluate }: Pro
         model,
         answers,
         usage: { inputTokens: usage?.inputTokens ?? 0, outputTokens: usage?.outputTokens ?? 0 },
-        ms: Math.round(performance.now() - start),
+        ms: elapsed(),
         ...(requestId !== undefined && { requestId }),
       };
     } catch (cause) {

@@ -1,4 +1,5 @@
 import { ConfigError, ProviderError } from "../errors.js";
+import { stopwatch } from "../model/stopwatch.js";
 import type { EvaluateRequest, EvaluateResult, Model } from "../model/types.js";
 
 export interface FallbackOptions {
@@ -21,12 +22,12 @@ export function fallback(models: readonly Model[], { onUnreachable }: FallbackOp
   const report = async (error: ProviderError, model: Model) => onUnreachable?.(error, model);
 
   async function evaluate(request: EvaluateRequest): Promise<EvaluateResult> {
-    const start = performance.now();
+    const elapsed = stopwatch();
     const errors: ProviderError[] = [];
     for (const model of chain) {
       request.signal?.throwIfAborted();
       try {
-        return { ...(await model.evaluate(request)), ms: Math.round(performance.now() - start) };
+        return { ...(await model.evaluate(request)), ms: elapsed() };
       } catch (error) {
         request.signal?.throwIfAborted();
         if (!isUnreachable(error)) throw error;

@@ -1,12 +1,12 @@
+import { LONE_SURROGATE } from "../values.js";
 import { byteSlots } from "./slots.js";
 
 const encoder = new TextEncoder();
-const HALF_PAIR = /(\p{Surrogate})/u;
 
 /** As `encodeInto`, except that half a surrogate pair stays distinct, as it does in a file. Gives where `text` ends. */
 function writeExactly(text: string, slots: Uint8Array, start: number): number {
   let at = start;
-  for (const [index, part] of text.split(HALF_PAIR).entries()) {
+  for (const [index, part] of text.split(LONE_SURROGATE).entries()) {
     const unit = part.charCodeAt(0);
     if (index % 2 === 0) at += encoder.encodeInto(part, slots.subarray(at)).written;
     else for (const byte of [0xed, 0x80 | ((unit >> 6) & 63), 0x80 | (unit & 63)]) slots[at++] = byte;
