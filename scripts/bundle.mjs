@@ -12,7 +12,7 @@ const shared = {
   absWorkingDir: root,
   bundle: true,
   format: "esm",
-  target: "es2022",
+  target: "es2025",
   outdir: dist,
   logLevel: "warning",
 };

@@ -51,7 +51,7 @@ const { metafile } = await build({
   minify: true,
   metafile: true,
   format: "esm",
-  target: "es2022",
+  target: "es2025",
   loader: { ".woff2": "file" },
   logLevel: "warning",
   plugins: [

@@ -70,7 +70,8 @@ export class Frame implements Iterable<JournalRecord>, Disposable {
     this.hunchos = Object.fromEntries(hunchos);
     this.skipped = skipped;
     this.#reread = reread;
-    this.#held = { reader, weight: new ArrayBuffer(bytes) };
+    // One that can be resized gets pages of its own. Any other may have to be filled with zeros.
+    this.#held = { reader, weight: new ArrayBuffer(bytes, { maxByteLength: bytes }) };
   }
 
   /** @internal */

@@ -113,7 +113,7 @@ fn plainly(table: &Table, context: &Json) -> Result<Hits, Failure> {
     let inputs = grid.inputs(&scope)?;
     for rule in 0..grid.rules.len() {
         match grid.obstacle(rule, &inputs, &scope) {
-            None if grid.policy == Policy::First => return Ok(Hits::from_elem(rule, 1)),
+            None if grid.policy == Policy::First => return Ok(Hits::from_iter([rule])),
             None => hits.push(rule),
             Some((cell, Some(fault))) => return Err(Failure::Cell { rule, cell, fault }),
             Some(_) => {}

@@ -119,7 +119,7 @@ pub(super) struct Rule {
 }
 
 /// The numbers, from 0, of the rules that count.
-pub(super) type Hits = SmallVec<[usize; 2]>;
+pub(super) type Hits = SmallVec<usize, 2>;
 
 /// Why an evaluation has no result. [`Grid::error`] puts it into words.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -153,7 +153,7 @@ impl Grid {
     pub fn select(&self, scope: &Scope) -> Result<Hits, Failure> {
         // Read once, so that the compiler can see which `Facts` it is, and inline them.
         let facts = scope.facts;
-        let mut sets = SmallVec::<[Subtree; 16]>::new();
+        let mut sets = SmallVec::<Subtree, 16>::new();
         for (column, index) in self.columns.iter().zip(&self.index.columns) {
             let class = column.class_at_a_glance(&index.axis, facts).or_else(|| column.class(&index.axis, scope));
             match class.and_then(|class| index.passing(class)) {
