@@ -1,6 +1,5 @@
 // Runs every test: the core natively, the fixtures in a browser, and the built package on Node.
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { globSync } from "node:fs";
 import { ensureWasmBindgen, fail, onPath, root, run, WASM_TARGET } from "./toolchain.mjs";
 
 const driver = process.env.CHROMEDRIVER ?? onPath("chromedriver");
@@ -19,6 +18,5 @@ run("cargo", ["test", "--locked", "-p", "huncho-fixtures", "--target", WASM_TARG
   env: { ...process.env, CHROMEDRIVER: driver, WASM_BINDGEN_TEST_TIMEOUT: "120" },
 });
 
-const isOurTest = (name) => name.endsWith(".test.mjs") && !name.includes("node_modules");
-const files = readdirSync(join(root, "tests"), { recursive: true }).filter(isOurTest);
-run("node", ["--test", "--test-reporter=spec", ...files.map((name) => join("tests", name))]);
+const files = globSync("tests/**/*.test.mjs", { cwd: root, exclude: ["**/node_modules"] });
+run("node", ["--test", "--test-reporter=spec", ...files]);

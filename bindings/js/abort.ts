@@ -45,9 +45,7 @@ export async function withController<T>(
 }
 
 export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const elapsed = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
-  });
+  const { promise: elapsed, resolve } = Promise.withResolvers<void>();
+  const timer = setTimeout(resolve, ms);
   await unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
 }

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { condaProgram } from "../support/conda.mjs";
 import { installedPackage } from "../support/tarball.mjs";
 import { assertAsShown, printed, saveExample, tool } from "./support.mjs";
 
@@ -10,8 +9,7 @@ const { folder } = installedPackage();
 saveExample(folder);
 
 const RUNTIMES = {
-  "Node 20": () => [condaProgram("nodejs=20", "node")],
-  "the newest Node": () => [condaProgram("nodejs", "node")],
+  Node: () => [process.execPath],
   Bun: () => [tool("bun")],
   Deno: () => [tool("deno"), "run", "--allow-read=."],
 };
@@ -30,7 +28,7 @@ test("Deno needs no permission", () => assertAsShown(printed(folder, tool("deno"
 test("workerd runs what Wrangler bundles", (t) => {
   t.diagnostic(printed(folder, tool("workerd"), "--version"));
   const offline = ["WRANGLER_SEND_METRICS=false", "WRANGLER_HIDE_BANNER=true", tool("wrangler"), "deploy", "--dry-run"];
-  const settings = ["--name=example", "--compatibility-date=2025-01-01", "--outdir=worker"];
+  const settings = ["--name=example", "--compatibility-date=2027-01-01", "--outdir=worker"];
   printed(folder, "env", ...offline, "worker.mjs", ...settings);
   const wasm = printed(join(folder, "worker"), "ls").match(/.+\.wasm/g);
   assert.equal(wasm.length, 1);
@@ -44,7 +42,7 @@ test("workerd runs what Wrangler bundles", (t) => {
     join(folder, "worker/config.capnp"),
     `using Workerd = import "/workerd/workerd.capnp";
     const config :Workerd.Config = (services = [(name = "example", worker = (
-      compatibilityDate = "2025-01-01",
+      compatibilityDate = "2027-01-01",
       modules = [
         (name = "test.js", esModule = embed "test.js"),
         (name = "worker.js", esModule = embed "worker.js"),

@@ -18,15 +18,15 @@ const files = ["consumer.mts", "consumer.cts"];
 for (const name of files) writeFileSync(join(folder, name), consumer);
 
 const PROJECTS = {
-  "for Node, without the DOM": { module: "node16", lib: ["es2022"], types: ["node"] },
-  "for Node, with the DOM": { module: "nodenext", lib: ["es2022", "dom"], types: ["node"] },
-  "for a browser, without Node's types": { module: "preserve", lib: ["es2022", "dom"], types: [] },
+  "for Node, without the DOM": { module: "node16", lib: ["es2024"], types: ["node"] },
+  "for Node, with the DOM": { module: "nodenext", lib: ["es2024", "dom"], types: ["node"] },
+  "for a browser, without Node's types": { module: "preserve", lib: ["es2024", "dom"], types: [] },
 };
 
 for (const compiler of ["typescript-5", "typescript-7"]) {
   for (const [name, options] of Object.entries(PROJECTS)) {
     test(`${compiler} checks the types ${name}`, () => {
-      const always = { target: "es2022", strict: true, skipLibCheck: false, noEmit: true };
+      const always = { target: "es2024", strict: true, skipLibCheck: false, noEmit: true };
       const compilerOptions = { ...always, ...options, typeRoots: [join(modules, "@types")] };
       writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions, files }));
       printed(folder, join(modules, compiler, "bin/tsc"));

@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const home = mkdtempSync(join(tmpdir(), "huncho-"));
-process.on("exit", () => rmSync(home, { recursive: true, force: true }));
+const home = mkdtempDisposableSync(join(tmpdir(), "huncho-"));
+process.on("exit", home.remove);
 
 /** A new empty folder, removed when the process ends. */
-export const scratchFolder = () => mkdtempSync(join(home, "case-"));
+export const scratchFolder = () => mkdtempSync(join(home.path, "case-"));

@@ -82,7 +82,7 @@ export function HeatMap({ sweep, grid, measure, apply }: Props): JSX.Element {
   const measured = (row: SweepRow): number => (Number.isFinite(row[measure]) ? (row[measure] as number) : 0);
   const values = cells.map(measured);
   const ends = [Math.min(...values), Math.max(...values)];
-  const [worst, best] = (measure === "flaps" ? [...ends].reverse().map(count) : ends.map(score)) as [string, string];
+  const [worst, best] = (measure === "flaps" ? ends.toReversed().map(count) : ends.map(score)) as [string, string];
   const marker = { x: "enter", y: "exit", stroke: "#111", strokeWidth: 1.5, pointerEvents: "none" } as const;
   return (
     <div class="heat">

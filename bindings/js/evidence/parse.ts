@@ -3,7 +3,6 @@ import { parsed } from "../journal/objects.js";
 import type { ReadOptions } from "../journal/types.js";
 import { isObject } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { freeing } from "../wasm/index.js";
 import type { Label } from "./labels.js";
 
 const NEWLINE = 10;
@@ -19,11 +18,10 @@ export function parseLabels(
   { file = "labels", onSkip }: ParseLabelsOptions = {},
 ): Label[] {
   const bytes = bytesOf(source, "parseLabels");
-  const skipped = freeing(new wasm.LabelReader(String(file)), (reader) => {
-    pushBytes(reader, bytes);
-    return freeing(new wasm.LabelSet(), (set) => reader.finish(set));
-  });
-  for (const fragment of skipped) onSkip?.(fragment);
+  using reader = new wasm.LabelReader(String(file));
+  using set = new wasm.LabelSet();
+  pushBytes(reader, bytes);
+  for (const fragment of reader.finish(set)) onSkip?.(fragment);
 
   const labels: Label[] = [];
   const decoder = new TextDecoder();

@@ -8,7 +8,6 @@ import { replay } from "../record/replay.js";
 import { checkRecords, deciderOf, type Records, Run } from "../replay/run.js";
 import { countOrZero, described } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { freeing } from "../wasm/index.js";
 
 export type { Histogram };
 
@@ -26,12 +25,10 @@ export function histogram(records: Records, huncho: AnyHuncho, { clause, bins = 
   const { clauses } = huncho.policy.outline;
   const index = clauses.findIndex(({ outcome, thresholds }, at) => thresholds && (outcome === clause || at === clause));
   if (index < 0) throw decider.fault(`${JSON.stringify(clause)} is no numeric clause; give one's outcome or place`);
-  return freeing(new wasm.HistogramFold(index, countOrZero(bins)), (fold) =>
-    freeing(new Run(decider), (run) => {
-      run.fold(records, (feed) => void fold.push(feed));
-      return fold.histogram();
-    }),
-  );
+  using fold = new wasm.HistogramFold(index, countOrZero(bins));
+  using run = new Run(decider);
+  run.fold(records, (feed) => void fold.push(feed));
+  return fold.histogram();
 }
 
 /**

@@ -14,7 +14,6 @@ import { replay } from "../replay/replay.js";
 import { checkRecords, deciderOf, type Records, Run } from "../replay/run.js";
 import { numberOrNaN, plainCopy } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { freeing } from "../wasm/index.js";
 import { writeTexts } from "../wasm/texts.js";
 import type { Labels } from "./labels.js";
 import { type TruthAtHand, withTruths } from "./truths.js";
@@ -94,19 +93,18 @@ function sweeping<Result>(resultOf: (fold: wasm.SweepFold, goal: string) => Resu
     // So that a bad plan throws at once, even when the result is a promise.
     if (labels !== undefined) newFold().free();
 
-    const finish = (truths: wasm.Truths): Result =>
-      freeing(newFold(), (fold) =>
-        freeing(new Run(huncho.decider), (run) => {
-          run.fold(records, (feed) => void fold.push(feed, truths));
-          const faulty =
-            records instanceof Frame
-              ? fold.finishFrame(truths, records.reader)
-              : fold.finishList(truths, writeTexts(labels ? [...run.keys.keys()] : []));
-          if (!faulty) return resultOf(fold, goal);
-          replay(records, (huncho as AnyHuncho & { with(changes: object): AnyHuncho }).with({ [outcome]: faulty }));
-          throw new ConfigError("sweep: a selector failed once and then did not; keep selectors pure");
-        }),
-      );
+    const finish = (truths: wasm.Truths): Result => {
+      using fold = newFold();
+      using run = new Run(huncho.decider);
+      run.fold(records, (feed) => void fold.push(feed, truths));
+      const faulty =
+        records instanceof Frame
+          ? fold.finishFrame(truths, records.reader)
+          : fold.finishList(truths, writeTexts(labels ? [...run.keys.keys()] : []));
+      if (!faulty) return resultOf(fold, goal);
+      replay(records, (huncho as AnyHuncho & { with(changes: object): AnyHuncho }).with({ [outcome]: faulty }));
+      throw new ConfigError("sweep: a selector failed once and then did not; keep selectors pure");
+    };
     return withTruths(records, labels, (record) => record?.huncho === policy.name, finish);
   }) as Sweeping<Result>;
 }

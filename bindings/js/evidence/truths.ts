@@ -7,7 +7,6 @@ import type { JournalRecord } from "../journal/types.js";
 import type { Records } from "../replay/run.js";
 import { described, isObject } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { freeing } from "../wasm/index.js";
 import { writeTexts } from "../wasm/texts.js";
 import { type Label, type Labels, labelFiles } from "./labels.js";
 
@@ -88,23 +87,22 @@ export function withTruths<T>(
   concerns: (record: JournalRecord) => boolean,
   use: (truths: wasm.Truths) => T,
 ): T | Promise<T> {
-  if (truth === undefined) return freeing(new wasm.Truths(), use);
-  if (typeof truth === "function") return freeing(new wasm.Truths(verdicts(records, truth, concerns)), use);
-  const finish = (set: wasm.LabelSet): T =>
-    records instanceof Frame
-      ? freeing(set.joinFrame(records.reader), use)
-      : freeing(set.joinList(), (truths) => {
-          joinIds(truths, records);
-          return use(truths);
-        });
-  if (isStore(truth)) {
-    const set = new wasm.LabelSet();
-    return readStore(set, truth)
-      .then(() => finish(set))
-      .finally(() => set.free());
+  if (truth === undefined || typeof truth === "function") {
+    using truths = new wasm.Truths(truth && verdicts(records, truth, concerns));
+    return use(truths);
   }
-  return freeing(new wasm.LabelSet(), (set) => {
-    addLabels(set, truth);
+  const finish = (set: wasm.LabelSet): T => {
+    using truths = records instanceof Frame ? set.joinFrame(records.reader) : set.joinList();
+    if (!(records instanceof Frame)) joinIds(truths, records);
+    return use(truths);
+  };
+  const fromStore = async (store: Pick<Labels, "read">): Promise<T> => {
+    using set = new wasm.LabelSet();
+    await readStore(set, store);
     return finish(set);
-  });
+  };
+  if (isStore(truth)) return fromStore(truth);
+  using set = new wasm.LabelSet();
+  addLabels(set, truth);
+  return finish(set);
 }

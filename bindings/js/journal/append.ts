@@ -13,8 +13,7 @@ const CLOSING_BRACE = 125;
 
 interface Batch {
   text: string;
-  readonly written: Promise<void>;
-  readonly settle: (attempt: () => void) => void;
+  readonly written: PromiseWithResolvers<void>;
 }
 
 const batches = new Map<string, Batch>();
@@ -52,22 +51,13 @@ function write(path: string, text: string): void {
 /** Writes what is waiting for `path`, now. */
 export function flush(path: string): void {
   const batch = batches.get(path);
+  if (!batch) return;
   batches.delete(path);
-  batch?.settle(() => write(path, batch.text));
+  Promise.try(write, path, batch.text).then(batch.written.resolve, batch.written.reject);
 }
 
 function startBatch(path: string): Batch {
-  let settle!: Batch["settle"];
-  const written = new Promise<void>((resolve, reject) => {
-    settle = (attempt) => {
-      try {
-        resolve(attempt());
-      } catch (error) {
-        reject(error);
-      }
-    };
-  });
-  const batch = { text: "", written, settle };
+  const batch = { text: "", written: Promise.withResolvers<void>() };
   batches.set(path, batch);
   Promise.resolve().then(() => flush(path));
   return batch;
@@ -86,7 +76,7 @@ export function appendJson(path: string, value: unknown): Promise<void> {
     const batch = batches.get(path) ?? startBatch(path);
     batch.text += `${line}\n`;
     if (batch.text.length > MOST_BATCH_UNITS) flush(path);
-    return batch.written;
+    return batch.written.promise;
   } catch (error) {
     return Promise.reject(error);
   }

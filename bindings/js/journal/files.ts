@@ -54,7 +54,7 @@ function rereadFrom(files: readonly string[]): Reread {
   };
 }
 
-/** Reads one journal, or several in order, into a frame. It reads in pieces, and keeps about a fifth of their size. */
+/** Reads one journal, or several in order, into a frame. It reads in pieces, and keeps about a sixth of their size. */
 export async function openJournal(paths: Path | readonly Path[], options: FrameOptions = {}): Promise<Frame> {
   const files = [paths].flat().map(absolute);
   const reader = newReader(options);

@@ -60,7 +60,7 @@ export class Frame implements Iterable<JournalRecord>, Disposable {
   /** The torn fragments that were passed over. */
   readonly skipped: readonly Skipped[];
   readonly #reread: Reread;
-  /** The collector cannot see wasm memory. An untouched buffer of the same size costs nothing and tells it. */
+  /** The collector cannot see wasm memory. A buffer of the same size tells it, and takes no memory untouched. */
   #held: { readonly reader: wasm.JournalReader; readonly weight: ArrayBuffer } | undefined;
 
   /** @internal */

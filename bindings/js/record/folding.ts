@@ -29,7 +29,7 @@ export function hunchoFolding(huncho: AnyHuncho): Folding {
     },
     summary: () => rows.summary(run.feed),
     free() {
-      run.free();
+      run[Symbol.dispose]();
       rows.free();
     },
   };

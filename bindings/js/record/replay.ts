@@ -4,7 +4,6 @@ import type { JournalRecord } from "../journal/types.js";
 import { type FrameReplay, FrameResults, listResults, type Replay, replay as replayHuncho } from "../replay/replay.js";
 import { checkRecords } from "../replay/run.js";
 import { MetricPolicy } from "../rules/loaded.js";
-import { freeing } from "../wasm/index.js";
 import { foldList, foldOf, foldReader } from "./fold.js";
 import { type RecordingResult, type RecordingResults, RunResults } from "./results.js";
 import {
@@ -60,15 +59,14 @@ export function replay(
   checkRecords(records, "replay");
   const settled = { ...options };
   const newFold = () => foldOf(policy, settled);
-  return freeing(newFold(), (fold) => {
-    if (records instanceof Frame) foldReader(fold, records.reader, records.reread);
-    else foldList(fold, records, recordedName(policy, settled));
-    const [summary, ...rows] = [fold.summary(), fold.indexes(), fold.steps(), fold.outcomes()];
-    if (!(records instanceof Frame)) return { results: listResults(list, ...rows), ...summary };
-    const isRun = policy instanceof MetricPolicy;
-    return {
-      results: isRun ? new RunResults(newFold, records, ...rows) : new FrameResults(records, ...rows),
-      ...summary,
-    };
-  });
+  using fold = newFold();
+  if (records instanceof Frame) foldReader(fold, records.reader, records.reread);
+  else foldList(fold, records, recordedName(policy, settled));
+  const [summary, ...rows] = [fold.summary(), fold.indexes(), fold.steps(), fold.outcomes()];
+  if (!(records instanceof Frame)) return { results: listResults(list, ...rows), ...summary };
+  const isRun = policy instanceof MetricPolicy;
+  return {
+    results: isRun ? new RunResults(newFold, records, ...rows) : new FrameResults(records, ...rows),
+    ...summary,
+  };
 }

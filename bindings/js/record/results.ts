@@ -2,7 +2,6 @@ import type { ProtocolState, Recording, RecordSpan, RulesState, SupervisorState,
 import type { Frame } from "../journal/frame.js";
 import { FrameResults, type TimelineRow } from "../replay/replay.js";
 import * as wasm from "../wasm/index.js";
-import { freeing } from "../wasm/index.js";
 import { sendBytes } from "../wasm/slots.js";
 
 /** What a table, rules, a net or a supervisor would have done for one record. */
@@ -51,16 +50,15 @@ export class RunResults extends FrameResults {
   override timeline(index: number, reach?: number): TimelineRow[] {
     const [rows, { reader, reread }] = [super.timeline(index, reach), this.#frame];
     const withStates: (TimelineRow & Pick<RecordingTimelineRow, "state">)[] = [];
-    return freeing(this.#newFold(), (fold) => {
-      for (const link of wasm.chainOf(reader, index)) {
-        const [at, row] = [link >>> 1, rows[withStates.length]];
-        if (!row) break;
-        const bytes = reread(reader.span(at) as RecordSpan);
-        reader.confirm(at, bytes);
-        fold.push(at, sendBytes(bytes));
-        if (at === row.index) withStates.push({ ...row, state: JSON.parse(fold.stateBefore() as string) });
-      }
-      return withStates;
-    });
+    using fold = this.#newFold();
+    for (const link of wasm.chainOf(reader, index)) {
+      const [at, row] = [link >>> 1, rows[withStates.length]];
+      if (!row) break;
+      const bytes = reread(reader.span(at) as RecordSpan);
+      reader.confirm(at, bytes);
+      fold.push(at, sendBytes(bytes));
+      if (at === row.index) withStates.push({ ...row, state: JSON.parse(fold.stateBefore() as string) });
+    }
+    return withStates;
   }
 }

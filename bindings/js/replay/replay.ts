@@ -4,7 +4,6 @@ import { Frame, itemAt } from "../journal/frame.js";
 import type { JournalRecord } from "../journal/types.js";
 import { VIAS } from "../policy/policy.js";
 import * as wasm from "../wasm/index.js";
-import { freeing } from "../wasm/index.js";
 import { checkRecords, deciderOf, type Records, Run } from "./run.js";
 
 /** What the policy would have decided for one record. */
@@ -140,13 +139,11 @@ export function replay<O extends string>(frame: Frame, huncho: AnyHuncho<O>): Fr
 export function replay<O extends string>(records: Records, huncho: AnyHuncho<O>): Replay<O> | FrameReplay<O>;
 export function replay(records: Records, huncho: AnyHuncho): Replay | FrameReplay {
   checkRecords(records, "replay");
-  return freeing(new Run(deciderOf(huncho, "replay")), (run) =>
-    freeing(new wasm.ReplayFold(records.length), (fold) => {
-      run.fold(records, (feed) => fold.push(feed));
-      const [summary, ...rows] = [fold.summary(run.feed), fold.indexes(), fold.steps(), run.outcomes()];
-      return records instanceof Frame
-        ? { results: new FrameResults(records, ...rows), ...summary }
-        : { results: listResults(records, ...rows), ...summary };
-    }),
-  );
+  using run = new Run(deciderOf(huncho, "replay"));
+  using fold = new wasm.ReplayFold(records.length);
+  run.fold(records, (feed) => fold.push(feed));
+  const [summary, ...rows] = [fold.summary(run.feed), fold.indexes(), fold.steps(), run.outcomes()];
+  return records instanceof Frame
+    ? { results: new FrameResults(records, ...rows), ...summary }
+    : { results: listResults(records, ...rows), ...summary };
 }

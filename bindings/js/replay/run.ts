@@ -54,7 +54,7 @@ interface Column {
   readonly column: number;
 }
 
-export class Run {
+export class Run implements Disposable {
   readonly feed: wasm.Feed;
   /** The keys of a list of records, by their numbers. A frame numbers its own. */
   readonly keys = new Map<string, number>();
@@ -80,7 +80,7 @@ export class Run {
     this.#readings = this.#functions[0] && new Float64Array(this.#capacity * this.#policy.clauses.length);
   }
 
-  free(): void {
+  [Symbol.dispose](): void {
     this.#row.close();
     this.feed.free();
   }

@@ -81,12 +81,7 @@ export class FactReader {
     const holders = new Map<Step, Map<string, Step>>();
     for (const [slot, path] of paths.entries()) {
       let step = this.#context;
-      for (const key of path) {
-        const members = holders.get(step) ?? new Map<string, Step>();
-        holders.set(step, members);
-        step = members.get(key) ?? new Step();
-        members.set(key, step);
-      }
+      for (const key of path) step = holders.getOrInsert(step, new Map()).getOrInsert(key, new Step());
       step.slot = slot;
       if (named[slot]?.length) step.named = new Map(named[slot].map((text, position) => [text, position]));
     }

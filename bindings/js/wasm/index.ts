@@ -10,12 +10,3 @@ wasm.setErrorFactory(errorFromCore);
 
 // As one namespace, the bundle would build an object of getters at start-up, and go through it on every call.
 export * from "../generated/huncho.js";
-
-/** Runs `use` on something that holds wasm memory, and then frees it: finalizers do not run within a loop. */
-export function freeing<Held extends { free(): void }, T>(held: Held, use: (held: Held) => T): T {
-  try {
-    return use(held);
-  } finally {
-    held.free();
-  }
-}

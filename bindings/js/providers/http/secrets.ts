@@ -54,7 +54,7 @@ export class Redactor {
     });
     const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
     const patterns = longestFirst.map((spelling) => {
-      const literal = spelling.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+      const literal = RegExp.escape(spelling);
       return spelling.length < SHORTEST_REAL_KEY ? `(?<!\\w)${literal}(?!\\w)` : literal;
     });
     this.#realKeys = longestFirst.filter((spelling) => spelling.length >= SHORTEST_REAL_KEY);
