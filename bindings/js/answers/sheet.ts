@@ -7,12 +7,9 @@ import * as wasm from "../wasm/index.js";
 import { raw } from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 import { Field, type RowView } from "./fields.js";
-import { movingAnswer, typedAnswer } from "./typed.js";
+import { typedAnswer } from "./typed.js";
 
 type RawAnswers = Readonly<Record<string, RawAnswer>>;
-
-/** The engine forgets shapes and functions that are all gone, and with them the fast code that used them. */
-const keptAlive: { answersAt?: object } = {};
 
 export function outlineOf(id: string, question: unknown): QuestionOutline {
   if (!isObject(question)) {
@@ -97,17 +94,5 @@ export class Sheet {
       JSON.stringify(this.own(answers), (_, value) => (typeof value === "bigint" ? null : value)),
     );
     throw new AnswerError("the answers are not plain data; give JSON values, with numbers as numbers");
-  }
-
-  /** Typed answers for each row that `row` is moved to. The answers inside are reused, so they hold until the next call. */
-  movingAnswers(row: RowView): (at: number) => Record<string, unknown> {
-    const answers = Object.fromEntries(this.fields.map((field) => [field.id, movingAnswer(field, row)]));
-    const answersAt = (at: number): Record<string, unknown> => {
-      row.at = at;
-      // A new object each time, in case a selector caches by it.
-      return { ...answers };
-    };
-    keptAlive.answersAt = answersAt;
-    return answersAt;
   }
 }

@@ -27,8 +27,18 @@ class Cells {
   at(offset: number): number {
     const { row } = this;
     const index = row.at + this.first + offset * row.stride;
-    // With `??` in the usual way, or no `+`, the engine would box each number.
-    return index < row.cells.length ? (row.cells[index] as number) : +(row.renew?.()[index] ?? Number.NaN);
+    // Without the `+`, the engine would box each number.
+    return index < row.cells.length ? (row.cells[index] as number) : +this.#renewedAt(index);
+  }
+
+  // The rare ways are methods of their own, so that the usual ones are small enough for the engine to inline.
+  #renewedAt(index: number): number {
+    return this.row.renew?.()[index] ?? Number.NaN;
+  }
+
+  #turnTo(label: string): void {
+    this.#lastLabel = label;
+    this.#lastIndex = this.field.indexOf(label);
   }
 
   yes(): boolean {
@@ -61,10 +71,7 @@ class Cells {
   }
 
   p(label: string): number {
-    if (label !== this.#lastLabel) {
-      this.#lastLabel = label;
-      this.#lastIndex = this.field.indexOf(label);
-    }
+    if (label !== this.#lastLabel) this.#turnTo(label);
     const cell = this.#lastIndex < 0 ? ABSENT : this.at(2 + this.#lastIndex);
     return cell === ABSENT ? 0 : cell;
   }
@@ -132,11 +139,32 @@ const GETTERS = Object.getOwnPropertyDescriptors<ThisType<{ readonly [CELLS]: Ce
 });
 
 /** A typed answer that reads `row` wherever that has been moved to, and so costs nothing until it is read. */
-export function movingAnswer(field: Field, row: RowView): object {
+function movingAnswer(field: Field, row: RowView): object {
   const answer = Object.defineProperty({}, CELLS, { value: new Cells(field, row) });
   for (const [key, value] of Object.entries(typedAnswer(field, row))) {
     const getter = typeof value === "function" ? undefined : GETTERS[key];
     Object.defineProperty(answer, key, getter ?? { value, enumerable: true });
   }
   return answer;
+}
+
+/** The engine forgets shapes and functions that are all gone, and with them the fast code that used them. */
+const keptAlive: { answers?: MovingAnswers } = {};
+
+/** Typed answers for each row that `row` is moved to. A class, as the engine does not inline each run's own closure. */
+export class MovingAnswers {
+  readonly #row: RowView;
+  readonly #answers: Record<string, unknown>;
+
+  constructor(fields: readonly Field[], row: RowView) {
+    this.#row = row;
+    this.#answers = Object.fromEntries(fields.map((field) => [field.id, movingAnswer(field, row)]));
+    keptAlive.answers = this;
+  }
+
+  /** A new object each time, in case a selector caches by it. The answers inside hold until the next call. */
+  at(at: number): Record<string, unknown> {
+    this.#row.at = at;
+    return { ...this.#answers };
+  }
 }

@@ -1,5 +1,6 @@
 // Takes one huncho's records to a fold in the core, a batch at a time, and calls its selectors on the way.
 import type { Sheet } from "../answers/sheet.js";
+import { MovingAnswers } from "../answers/typed.js";
 import { ConfigError, HunchoError } from "../errors.js";
 import type { Stuck } from "../generated/huncho.js";
 import type { Decider } from "../huncho/decider.js";
@@ -66,7 +67,7 @@ export class Run implements Disposable {
   readonly #readings: Float64Array | undefined;
   readonly #functions: readonly Column[];
   /** Made when first needed, which clauses that are all text never do. */
-  #answersAt: ((at: number) => unknown) | undefined;
+  #moving: MovingAnswers | undefined;
 
   constructor({ blueprint, sheet }: Decider) {
     this.#policy = blueprint.policy;
@@ -168,10 +169,10 @@ export class Run implements Disposable {
   }
 
   /** The answers of the feed's batch. */
-  #answers(): (at: number) => unknown {
+  #answers(): MovingAnswers {
     this.#row.moveTo(this.feed.cellsAddress());
-    this.#answersAt ??= this.#sheet.movingAnswers(this.#row);
-    return this.#answersAt;
+    this.#moving ??= new MovingAnswers(this.#sheet.fields, this.#row);
+    return this.#moving;
   }
 
   #foldBatch(count: number, fold: Fold, place: (index: number) => string): void {
@@ -180,7 +181,7 @@ export class Run implements Disposable {
     const stuck = fold(this.feed);
     if (!stuck) return;
     try {
-      this.#policy.decide(this.#answers()(stuck.at) as never, stuck.previous);
+      this.#policy.decide(this.#answers().at(stuck.at) as never, stuck.previous);
     } catch (error) {
       throw located(error, place(stuck.index));
     }
@@ -192,12 +193,12 @@ export class Run implements Disposable {
 
 function callFunctions(
   functions: readonly Column[],
-  answersAt: (at: number) => unknown,
+  moving: MovingAnswers,
   count: number,
   readings: Float64Array,
 ): void {
   for (let at = 0; at < count; at++) {
-    const answers = answersAt(at);
+    const answers = moving.at(at);
     for (let index = 0; index < functions.length; index++) {
       const { clause, position, column } = functions[index] as Column;
       readings[column + at] = readingAhead(clause, position, answers);

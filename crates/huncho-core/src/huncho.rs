@@ -59,11 +59,11 @@ impl Huncho {
         let mut answers = Answers::blank(layout.clone());
         loop {
             cursor.fill(frame, layout, &mut outcomes, &mut batch)?;
-            if batch.entries.is_empty() {
+            if batch.indexes().is_empty() {
                 return Ok(outcomes);
             }
             let capacity = batch.capacity();
-            for at in 0..batch.entries.len() {
+            for at in 0..batch.indexes().len() {
                 answers.load(batch.row(at));
                 for (clause, reading) in batch.readings.iter_mut().skip(at).step_by(capacity).enumerate() {
                     *reading = self.policy.read_ahead(clause, &answers);
@@ -72,7 +72,7 @@ impl Huncho {
             if let Err(Undecidable { at, previous }) = fold(&batch, &outcomes)? {
                 answers.load(batch.row(at));
                 let error = self.policy.decide(&answers, outcomes.name(previous).as_deref()).err();
-                let index = batch.entries.get(at).map_or(usize::MAX, |entry| entry.index as usize);
+                let index = batch.indexes().get(at).map_or(usize::MAX, |&index| index as usize);
                 return Err(frame.locate(index, error.unwrap_or_else(|| outline.undecided())));
             }
         }

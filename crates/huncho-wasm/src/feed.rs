@@ -40,7 +40,7 @@ pub struct Feed {
 impl Feed {
     pub fn stuck(&self, folded: Result<(), Undecidable>) -> Fallible<Option<Ts<Stuck>>> {
         let Err(Undecidable { at, previous }) = folded else { return Ok(None) };
-        let index = self.batch.entries.get(at).map_or(0, |entry| entry.index);
+        let index = self.batch.indexes().get(at).copied().unwrap_or_default();
         Ok(Some(to_js(&Stuck { at, index, previous: self.outcomes.name(previous) })?))
     }
 }
@@ -80,7 +80,7 @@ impl Feed {
     #[wasm_bindgen(js_name = takeFromFrame)]
     pub fn take_from_frame(&mut self, journal: &JournalReader) -> Fallible<usize> {
         huncho_hot::fill_batch(&mut self.cursor, journal.frame(), &self.layout, &mut self.outcomes, &mut self.batch)?;
-        Ok(self.batch.entries.len())
+        Ok(self.batch.indexes().len())
     }
 
     /// Takes a batch that JavaScript has filled, five numbers an entry. Gives how many, from the start, are valid.
@@ -91,7 +91,7 @@ impl Feed {
         self.batch.entries.extend(entries.as_chunks().0.iter().map(entry));
         cells.copy_to(&mut self.batch.cells);
         huncho_hot::settle_batch(&mut self.batch, &self.layout);
-        self.batch.entries.len()
+        self.batch.indexes().len()
     }
 
     /// Where the batch's answers are, until the next batch is taken.

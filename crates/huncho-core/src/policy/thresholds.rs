@@ -109,22 +109,17 @@ impl Signals {
         Self { faults: self.faults | narrowed(faults), ..self }
     }
 
-    /// All ones where the signal is not a miss.
+    /// The number of each [`Signal`], with the bits of `mark` set in those that are not misses.
     #[inline(always)]
-    pub fn active(self) -> u32x4 {
-        self.holds | self.enters | self.faults
-    }
-
-    /// The number of each [`Signal`].
-    #[inline(always)]
-    pub fn numbers(self) -> u32x4 {
-        let bit = |mask: u32x4, signal: Signal| mask & u32x4::splat(signal.0);
-        bit(self.holds & !self.enters, Signal::HOLD) | bit(self.enters, Signal::ENTER) | bit(self.faults, Signal::FAULT)
+    pub fn numbers(self, mark: u32) -> u32x4 {
+        let bit = |mask: u32x4, signal: Signal| mask & u32x4::splat(signal.0 | mark);
+        bit(self.holds & !self.enters, Signal::HOLD)
+            | (bit(self.enters, Signal::ENTER) | bit(self.faults, Signal::FAULT))
     }
 
     #[inline(always)]
     pub fn first(self) -> Signal {
-        let [first, ..] = self.numbers().to_array();
+        let [first, ..] = self.numbers(0).to_array();
         Signal(first)
     }
 }

@@ -1,3 +1,4 @@
+use super::Links;
 use crate::answers::{Columns, Layout, Row};
 use crate::words::NO_WORD;
 
@@ -24,11 +25,6 @@ impl Entry {
     /// The record answers questions with another hash.
     pub const OTHER_QUESTIONS: u32 = 2;
 
-    /// Replay takes it as its key's first. [`Batch::settle`] sets this.
-    pub(crate) const AFRESH: u32 = 4;
-    /// Its key has had a record before. [`Batch::settle`] sets this.
-    pub(crate) const FOLLOWS: u32 = 8;
-
     #[inline]
     pub(crate) fn has(self, flag: u32) -> bool {
         self.flags & flag != 0
@@ -44,26 +40,18 @@ impl Entry {
     }
 }
 
-/// What a batch's entries add up to, whatever the policy.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Totals {
-    /// One more than the greatest number of a key, and of a recorded outcome.
-    pub keys: usize,
-    pub outcomes: usize,
-    pub flaps: u32,
-    pub other_questions: u32,
-}
-
 /// A run of records on their way through a fold. Lists, frames and streams differ only in how they fill it.
 #[derive(Debug, Default)]
 pub struct Batch {
-    /// The records.
+    /// The records, to be taken by [`Batch::settle`].
     pub entries: Vec<Entry>,
     /// The checked answers: for each cell of a row in turn, a column of [`Batch::capacity`] numbers.
     pub cells: Vec<f64>,
     /// For each clause in turn, a column of [`Batch::capacity`] readings.
     pub readings: Vec<f64>,
-    pub(crate) totals: Totals,
+    /// For each clause, the cell that is its reading as it stands, if there is one.
+    read_cells: Vec<Option<usize>>,
+    pub(crate) links: Links,
     /// The last recorded outcome of each key, in this batch or one before it.
     recorded: Vec<u32>,
     capacity: usize,
@@ -76,7 +64,13 @@ impl Batch {
         // A multiple of four, for SIMD. Not a power of two, at which the columns would compete for the same cache lines.
         let capacity = (12_000 / (width + clauses).max(1)).clamp(24, 1000) & !3;
         let (cells, readings) = (vec![0.0; capacity * width], vec![0.0; capacity * clauses]);
-        Self { entries: Vec::with_capacity(capacity), cells, readings, capacity, ..Self::default() }
+        Self { cells, readings, read_cells: vec![None; clauses], capacity, ..Self::default() }
+    }
+
+    /// The place of each settled record in its frame or list.
+    #[inline]
+    pub fn indexes(&self) -> &[u32] {
+        &self.links.indexes
     }
 
     /// The most records that it holds.
@@ -98,48 +92,42 @@ impl Batch {
         let invalid =
             layout.settle(Columns { cells: &mut self.cells, stride: self.capacity, rows: self.entries.len() });
         let dropped = invalid.and_then(|(at, _)| self.entries.drain(at.min(self.entries.len())..).next());
-        let mut totals = Totals::default();
-        for entry in &mut self.entries {
-            let key = entry.key as usize;
-            if key >= self.recorded.len() {
-                self.recorded.resize(key + 1, Entry::NONE);
-            }
-            let preceding =
-                self.recorded.get_mut(key).map_or(Entry::NONE, |last| std::mem::replace(last, entry.outcome));
-            let follows = preceding != Entry::NONE;
-            entry.flags |=
-                (Entry::AFRESH * u32::from(entry.starts_afresh(preceding))) | (Entry::FOLLOWS * u32::from(follows));
-            totals.outcomes = totals.outcomes.max(entry.outcome as usize + 1);
-            totals.flaps += u32::from(follows & (preceding != entry.outcome));
-            totals.other_questions += u32::from(entry.has(Entry::OTHER_QUESTIONS));
-        }
-        self.totals = Totals { keys: self.recorded.len(), ..totals };
+        self.links.set(&self.entries, &mut self.recorded);
         dropped
     }
 
     /// Fills the readings of `clause` from each record's answers.
     #[inline]
     pub(crate) fn read_column(&mut self, clause: usize, read: impl Fn(Row<'_>) -> f64) {
-        let column = self.readings.iter_mut().skip(clause * self.capacity).take(self.entries.len());
+        let column = self.readings.iter_mut().skip(clause * self.capacity).take(self.links.indexes.len());
         for (at, reading) in column.enumerate() {
             *reading = read(Row { cells: self.cells.get(at..).unwrap_or_default(), stride: self.capacity });
         }
     }
 
-    /// Fills the readings of `clause` with one cell of each record's answers, and gives them.
+    /// Lets one cell of each record's answers stand for the readings of `clause`.
     #[inline]
-    pub(crate) fn copy_cells(&mut self, clause: usize, cell: usize) -> &mut [f64] {
-        let readings = self.readings.chunks_exact_mut(self.capacity).nth(clause).unwrap_or_default();
-        // A kept batch has left the processor's caches, and a plain copy fetches it faster than any loop.
-        if let Some(cells) = self.cells.chunks_exact(self.capacity).nth(cell).filter(|_| !readings.is_empty()) {
-            readings.copy_from_slice(cells);
-        }
-        readings
+    pub(crate) fn read_cell(&mut self, clause: usize, cell: usize) {
+        self.read_cells.get_mut(clause).into_iter().for_each(|read| *read = Some(cell));
     }
 
-    /// The column of readings of `clause`, which may be longer than the entries.
+    /// Fills the readings of `clause` from one cell of each record's answers.
+    #[inline]
+    pub(crate) fn convert_cell(&mut self, clause: usize, cell: usize, convert: impl Fn(f64) -> f64) {
+        let readings = self.readings.chunks_exact_mut(self.capacity).nth(clause).unwrap_or_default();
+        let cells = self.cells.chunks_exact(self.capacity).nth(cell).unwrap_or_default();
+        for (reading, &cell) in readings.iter_mut().zip(cells).take(self.links.indexes.len()) {
+            *reading = convert(cell);
+        }
+    }
+
+    /// The column of readings of `clause`, which may be longer than the records.
     #[inline]
     pub(crate) fn readings_of(&self, clause: usize) -> &[f64] {
-        self.readings.chunks_exact(self.capacity).nth(clause).unwrap_or_default()
+        let (columns, column) = match self.read_cells.get(clause) {
+            Some(&Some(cell)) => (&self.cells, cell),
+            _ => (&self.readings, clause),
+        };
+        columns.chunks_exact(self.capacity).nth(column).unwrap_or_default()
     }
 }

@@ -30,18 +30,14 @@ impl Choices {
         self.steps.clear();
         self.steps.resize((self.outcomes + 1) * self.stride, Self::OPEN);
         let (held, unheld) = self.steps.split_at_mut(self.outcomes * self.stride);
-        let unheld = unheld.as_chunks_mut().0.get_mut(..batch.entries.len().div_ceil(4)).unwrap_or_default();
+        let unheld = unheld.as_chunks_mut().0.get_mut(..batch.indexes().len().div_ceil(4)).unwrap_or_default();
         for clause in clauses {
             let Some(&(gate, outcome)) = outcomes.clauses.get(clause) else { break };
             self.tried.push(outcome);
             let held = held.chunks_exact_mut(self.stride).nth(outcome as usize).unwrap_or_default();
-            let own = u32x4::splat(outcome << 3);
             let readings = batch.readings_of(clause).as_chunks().0;
             for ((&readings, held), unheld) in readings.iter().zip(held.as_chunks_mut().0).zip(&mut *unheld) {
-                let steps = |is_held| {
-                    let signals = gate.signals(f64x4::from_array(readings), is_held);
-                    (own & signals.active()) | signals.numbers()
-                };
+                let steps = |is_held| gate.signals(f64x4::from_array(readings), is_held).numbers(outcome << 3);
                 let (if_held, if_not) = (u32x4::from_array(*held), u32x4::from_array(*unheld));
                 *held = (if_held | (steps(true) & is_open(if_held | if_not))).to_array();
                 *unheld = (if_not | (steps(false) & is_open(if_not))).to_array();
@@ -68,14 +64,14 @@ impl Choices {
 
     /// What the column of `previous` has for the record at `at`. An outcome that is not the policy's holds nothing.
     #[inline]
-    pub fn held(&self, previous: u32, at: usize) -> u32 {
-        self.steps.get(self.outcomes.min(previous as usize) * self.stride + at).copied().unwrap_or(Self::OPEN)
+    pub fn held(&self, previous: u32, at: usize) -> Option<u32> {
+        self.steps.get(self.outcomes.min(previous as usize) * self.stride + at).copied()
     }
 
     /// The previous outcomes that make a difference to the record at `at`, each with its step. At most one a clause.
     #[inline]
     pub fn holds(&self, at: usize, unheld: u32) -> impl Iterator<Item = (u32, u32)> {
-        let steps = self.tried.iter().map(move |&previous| (previous, self.held(previous, at)));
+        let steps = self.tried.iter().map(move |&previous| (previous, self.held(previous, at).unwrap_or(Self::OPEN)));
         // One comparison and no `&&`, whose first branch would be a toss-up.
         steps.filter(move |&(_, step)| step.min(step ^ unheld) != Self::OPEN)
     }

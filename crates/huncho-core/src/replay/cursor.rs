@@ -61,7 +61,10 @@ impl Cursor {
     #[inline]
     fn read(&mut self, frame: &Frame, layout: &Layout, batch: &mut Batch) -> Result<()> {
         batch.entries.clear();
-        let Some(huncho) = frame.heads.hunchos.find(self.huncho.as_bytes()) else { return Ok(()) };
+        let Some(huncho) = frame.heads.hunchos.find(self.huncho.as_bytes()) else {
+            batch.settle(layout);
+            return Ok(());
+        };
         self.plans.resize(frame.shapes.len(), None);
         self.offered.update(layout, &frame.words);
         let end = frame.sound_length(huncho);

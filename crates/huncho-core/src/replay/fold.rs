@@ -1,6 +1,8 @@
 use std::hint::select_unpredictable;
 
-use super::{Batch, Choices, Entry, Flaps, Outcomes, ReplaySummary};
+use wide::{bytemuck::cast, i32x4, u32x4};
+
+use super::{Batch, Choices, Entry, Flaps, Links, Outcomes, ReplaySummary};
 use crate::policy::{Signal, Via};
 
 /// One replayed record, in a word: the outcome's number, then a bit for `changed`, then two for `via`.
@@ -43,8 +45,10 @@ pub struct Undecidable {
 #[derive(Debug, Default)]
 pub struct Fold {
     latest: Vec<u32>,
-    /// A row for each recorded outcome, and a column for each of the policy's.
-    transitions: Vec<u64>,
+    /// How many records have each recorded outcome.
+    recorded: Vec<u64>,
+    /// The records that changed: a row for each recorded outcome, and a column for each of the policy's.
+    changes: Vec<u64>,
     choices: Choices,
     flaps: Flaps,
     questions_changed: u64,
@@ -57,34 +61,37 @@ pub struct Fold {
 impl Fold {
     /// With room for the rows of `records`.
     pub fn with_capacity(records: usize) -> Self {
-        Self { indexes: Vec::with_capacity(records), steps: Vec::with_capacity(records), ..Self::default() }
+        Self {
+            indexes: Vec::with_capacity(records),
+            steps: Vec::with_capacity(records + Links::GROUP),
+            ..Self::default()
+        }
     }
 
     /// Replays `batch`, which is settled and whose readings are filled.
     #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes) -> Result<(), Undecidable> {
-        let columns = outcomes.declared();
-        self.latest.resize(self.latest.len().max(batch.totals.keys), Entry::NONE);
-        self.transitions.resize(self.transitions.len().max(batch.totals.outcomes * columns), 0);
-        self.flaps.recorded += u64::from(batch.totals.flaps);
-        self.questions_changed += u64::from(batch.totals.other_questions);
-        self.indexes.extend(batch.entries.iter().map(|entry| entry.index));
+        let (links, columns) = (&batch.links, outcomes.declared());
+        self.latest.resize(self.latest.len().max(links.key_count), Entry::NONE);
+        self.recorded.resize(self.recorded.len().max(links.counts.len()), 0);
+        self.changes.resize(self.recorded.len() * columns, 0);
+        self.recorded.iter_mut().zip(&links.counts).for_each(|(total, &count)| *total += u64::from(count));
+        self.flaps.recorded += u64::from(links.flaps);
+        self.questions_changed += u64::from(links.other_questions);
+        self.indexes.extend_from_slice(&links.indexes);
         self.choices.fill(batch, outcomes, 0..outcomes.clauses.len());
         self.choices.fall_back(outcomes);
 
         let start = self.steps.len();
-        self.steps.resize(start + batch.entries.len(), 0);
+        self.steps.resize(start + links.outcomes.len(), 0);
         let steps = self.steps.get_mut(start..).unwrap_or_default();
-        self.flaps.replayed += u64::from(follow_keys(&batch.entries, &self.choices, &mut self.latest, steps)?);
-        // A loop of its own, as one that did both would run out of registers.
-        let transitions = &mut *self.transitions;
-        for (entry, step) in batch.entries.iter().zip(steps) {
-            let replayed = Step(*step).outcome();
-            if let Some(count) = transitions.get_mut(entry.outcome as usize * columns + replayed as usize) {
-                *count += 1;
-            }
-            *step |= u32::from(replayed != entry.outcome) << 2;
-        }
+        let moves = follow_keys(links, &self.choices, &mut self.latest, steps)?;
+        self.flaps.replayed += u64::from(moves.saturating_sub(links.firsts));
+        let changes = self.changes.as_mut_slice();
+        mark_changes(&links.outcomes, steps, |recorded, replayed| {
+            changes.get_mut(recorded as usize * columns + replayed as usize).into_iter().for_each(|count| *count += 1);
+        });
+        self.steps.truncate(self.indexes.len());
         Ok(())
     }
 
@@ -93,34 +100,54 @@ impl Fold {
         let mut summary =
             ReplaySummary { flaps: self.flaps, questions_changed: self.questions_changed, ..Default::default() };
         let name = |number| outcomes.name(number).unwrap_or_default();
-        for (row, recorded) in self.transitions.chunks(outcomes.declared().max(1)).zip(0..) {
-            for (&count, replayed) in row.iter().zip(0..).filter(|&(&count, _)| count > 0) {
-                summary.count(&name(recorded), &name(replayed), count);
+        for ((row, total), recorded) in self.changes.chunks(outcomes.declared().max(1)).zip(&self.recorded).zip(0..) {
+            for (&changed, replayed) in row.iter().zip(0..) {
+                let count = if replayed == recorded { total - row.iter().sum::<u64>() } else { changed };
+                if count > 0 {
+                    summary.count(&name(recorded), &name(replayed), count);
+                }
             }
         }
         summary
     }
 }
 
-/// Picks each record's step by its key's latest outcome, which it then updates. Gives the number of flaps.
+/// Picks each record's step by its key's latest outcome, which it then updates. Gives how often that moved.
 #[inline]
-fn follow_keys(
-    entries: &[Entry],
-    choices: &Choices,
-    latest: &mut [u32],
-    steps: &mut [u32],
-) -> Result<u32, Undecidable> {
-    let mut flaps = 0;
-    for (at, ((entry, &unheld), step)) in entries.iter().zip(choices.unheld()).zip(steps).enumerate() {
-        let Some(latest) = latest.get_mut(entry.key as usize) else { break };
-        let previous = select_unpredictable(entry.has(Entry::AFRESH), entry.previous, *latest);
-        let held = choices.held(previous, at);
+fn follow_keys(links: &Links, choices: &Choices, latest: &mut [u32], steps: &mut [u32]) -> Result<u32, Undecidable> {
+    let mut moves = 0;
+    let records = links.keys.iter().zip(&links.previous).zip(choices.unheld()).zip(steps);
+    for (at, (((&key, &given), &unheld), step)) in records.enumerate() {
+        let Some(latest) = latest.get_mut(key as usize) else { break };
+        let previous = select_unpredictable(given == Links::LATEST, *latest, given);
+        let Some(held) = choices.held(previous, at) else { break };
         *step = select_unpredictable(held == Choices::OPEN, unheld, held);
         if Step(*step).is_fault() {
             return Err(Undecidable { at, previous });
         }
         let replayed = Step(*step).outcome();
-        flaps += u32::from(entry.has(Entry::FOLLOWS) & (std::mem::replace(latest, replayed) != replayed));
+        moves += u32::from(std::mem::replace(latest, replayed) != replayed);
     }
-    Ok(flaps)
+    Ok(moves)
+}
+
+/// Marks each step whose outcome is not the `recorded` one, and gives `count` the two. Few are, so only those are visited.
+#[inline]
+fn mark_changes(recorded: &[u32], steps: &mut [u32], mut count: impl FnMut(u32, u32)) {
+    for (recorded, steps) in
+        recorded.as_chunks::<{ Links::GROUP }>().0.iter().zip(steps.as_chunks_mut::<{ Links::GROUP }>().0)
+    {
+        let mut changed = u32::MAX;
+        for ((&recorded, &steps), at) in recorded.as_chunks().0.iter().zip(steps.as_chunks().0).zip((0..).step_by(4)) {
+            let same = (u32x4::from_array(steps) >> 3_u32).simd_eq(u32x4::from_array(recorded));
+            changed ^= cast::<_, i32x4>(same).to_bitmask() << at as u32;
+        }
+        while let Some(at) = changed.lowest_one() {
+            if let (Some(&recorded), Some(step)) = (recorded.get(at as usize), steps.get_mut(at as usize)) {
+                count(recorded, Step(*step).outcome());
+                *step |= 4;
+            }
+            changed &= changed - 1;
+        }
+    }
 }

@@ -37,7 +37,7 @@ impl HistogramFold {
 
     /// Adds the batch's records.
     pub fn push(&mut self, batch: &Batch) {
-        self.values.extend(batch.readings_of(self.clause).iter().take(batch.entries.len()));
+        self.values.extend(batch.readings_of(self.clause).iter().take(batch.indexes().len()));
     }
 
     /// The values so far, counted.

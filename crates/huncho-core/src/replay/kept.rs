@@ -3,8 +3,7 @@
 use std::mem::swap;
 use std::sync::Mutex;
 
-use super::batch::Totals;
-use super::{Batch, Entry};
+use super::{Batch, Links};
 use crate::answers::Layout;
 
 /// Past this, a frame keeps nothing, so that a large journal takes no more memory the second time.
@@ -21,7 +20,7 @@ pub(super) struct Request {
     pub records: usize,
 }
 
-type Batches = Vec<(Vec<Entry>, Vec<f64>, Totals)>;
+type Batches = Vec<(Links, Vec<f64>)>;
 
 /// A frame's last request and, if that has come more than once, its batches.
 #[derive(Debug, Default)]
@@ -46,7 +45,7 @@ enum Mode {
 impl Loan {
     pub fn new(shelf: &Shelf, request: Request) -> Self {
         let last = shelf.0.lock().ok().and_then(|mut last| last.take()).filter(|(last, _)| *last == request);
-        let fits = request.records.saturating_mul(size_of::<Entry>() + request.layout.width() * size_of::<f64>())
+        let fits = request.records.saturating_mul(4 * size_of::<u32>() + request.layout.width() * size_of::<f64>())
             <= MOST_BYTES;
         let (mode, batches) = match last {
             Some((_, batches)) if !batches.is_empty() => (Mode::Lending, batches),
@@ -63,10 +62,9 @@ impl Loan {
             return false;
         }
         for index in [self.next.wrapping_sub(1), self.next] {
-            if let Some((entries, cells, totals)) = self.batches.get_mut(index) {
-                swap(entries, &mut batch.entries);
+            if let Some((links, cells)) = self.batches.get_mut(index) {
+                swap(links, &mut batch.links);
                 swap(cells, &mut batch.cells);
-                swap(totals, &mut batch.totals);
             }
         }
         self.next += 1;
@@ -75,12 +73,12 @@ impl Loan {
 
     /// Notes the batch that the run has been given. An empty one ends the run, and the loan.
     pub fn note(mut self, batch: &Batch, shelf: &Shelf) -> Option<Self> {
-        if batch.entries.is_empty() {
+        if batch.indexes().is_empty() {
             *shelf.0.lock().ok()? = Some((self.request, self.batches));
             return None;
         }
         if self.mode == Mode::Collecting {
-            self.batches.push((batch.entries.clone(), batch.cells.clone(), batch.totals));
+            self.batches.push((batch.links.clone(), batch.cells.clone()));
         }
         Some(self)
     }

@@ -10,6 +10,7 @@ mod cursor;
 mod fold;
 mod histogram;
 mod kept;
+mod links;
 mod outcomes;
 mod summary;
 
@@ -20,6 +21,7 @@ pub use cursor::Cursor;
 pub use fold::{Fold, Step, Undecidable};
 pub use histogram::{Histogram, HistogramFold};
 pub(crate) use kept::Shelf;
+pub(crate) use links::Links;
 pub use outcomes::Outcomes;
 pub use summary::{Flaps, ReplaySummary};
 

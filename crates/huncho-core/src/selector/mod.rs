@@ -147,10 +147,9 @@ impl TextClauses {
                     for &binding in bindings {
                         // Each kind gets a loop of its own, with nothing left to decide inside it.
                         match binding {
-                            Binding::Cell(cell) => _ = batch.copy_cells(index, cell),
+                            Binding::Cell(cell) => batch.read_cell(index, cell),
                             Binding::CellOr(cell, absent) => {
-                                let readings = batch.copy_cells(index, cell);
-                                readings.iter_mut().for_each(|value| *value = Binding::or(*value, absent));
+                                batch.convert_cell(index, cell, |value| Binding::or(value, absent))
                             }
                             _ => batch.read_column(index, |row| binding.read(row)),
                         }

@@ -7,7 +7,8 @@ use super::pairs::{Pair, sorted_distinct};
 use super::tally::Counts;
 use crate::cuts::Cuts;
 
-/// A threshold is compared by its rank among a tile's, which must fit in a lane.
+/// A threshold is compared by its rank among a tile's, which must fit in a lane. A grid has hardly more
+/// thresholds than pairs, as each `enter` starts again from the lowest `exit`.
 pub(super) const TILE: usize = 240;
 /// An outcome that no clause has, or none at all.
 pub(super) const OTHER: u8 = 254;
@@ -52,8 +53,7 @@ struct Lanes {
 
 /// Up to [`TILE`] pairs.
 pub(super) struct Tile {
-    enters: Cuts,
-    exits: Cuts,
+    thresholds: Cuts,
     lanes: Vec<Lanes>,
     pairs: usize,
     swept: u8,
@@ -62,17 +62,16 @@ pub(super) struct Tile {
 
 impl Tile {
     pub fn new(pairs: &[Pair], swept: u8) -> Self {
-        let enters = Cuts::new(sorted_distinct(pairs.iter().map(|pair| pair.enter).collect()));
-        let exits = Cuts::new(sorted_distinct(pairs.iter().map(|pair| pair.exit).collect()));
+        let thresholds = Cuts::new(sorted_distinct(pairs.iter().flat_map(|pair| [pair.enter, pair.exit]).collect()));
         let lanes = pairs.chunks(16).map(|pairs| {
             // Spare lanes repeat a real pair, so that they fault only where it does.
             let pair = |lane: usize| pairs.get(lane).or(pairs.first());
             let ranks =
                 |of: &dyn Fn(&Pair) -> i8| i8x16::from_array(std::array::from_fn(|lane| pair(lane).map_or(0, of)));
-            let enter_rank = ranks(&|pair| rank(&enters, pair.enter));
-            Lanes { enter_rank, exit_rank: ranks(&|pair| rank(&exits, pair.exit)), ..Lanes::default() }
+            let enter_rank = ranks(&|pair| rank(&thresholds, pair.enter));
+            Lanes { enter_rank, exit_rank: ranks(&|pair| rank(&thresholds, pair.exit)), ..Lanes::default() }
         });
-        Self { lanes: lanes.collect(), enters, exits, pairs: pairs.len(), swept, uncounted_rows: 0 }
+        Self { lanes: lanes.collect(), thresholds, pairs: pairs.len(), swept, uncounted_rows: 0 }
     }
 
     /// Decides `row`, which `follows` another of its key or is its first. An error is the place of a pair that faults.
@@ -81,11 +80,19 @@ impl Tile {
         let holds = holds.get(row.holds as usize..).unwrap_or_default();
         let (earlier, later) = holds.split_at_checked(row.earlier_holds.into()).unwrap_or_default();
         let later = later.get(..row.later_holds.into()).unwrap_or_default();
-        // Most records have no holds, and get a loop with none inside it.
-        if earlier.is_empty() && later.is_empty() {
-            self.advance(row, &[], &[], follows);
-        } else {
-            self.advance(row, earlier, later, follows);
+        // The usual cases each get a loop that has only what they need.
+        match (row.afresh, follows) {
+            (Some(given), false) if earlier.is_empty() && later.is_empty() => {
+                self.advance(row, &[], &[], Some(given), false)
+            }
+            (None, true) if earlier.is_empty() && later.is_empty() => self.advance(row, &[], &[], None, true),
+            (None, true)
+                if earlier.is_empty()
+                    && let [hold] = *later =>
+            {
+                self.advance(row, &[], &[hold], None, true)
+            }
+            _ => self.advance(row, earlier, later, row.afresh, follows),
         }
 
         self.uncounted_rows += 1;
@@ -104,26 +111,24 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn advance(&mut self, row: &Row, earlier: &[Hold], later: &[Hold], follows: bool) {
-        let (enter_rank, exit_rank) =
-            (i8x16::splat(rank(&self.enters, row.value)), i8x16::splat(rank(&self.exits, row.value)));
-        let mask = |set: bool| u8x16::splat(0_u8.wrapping_sub(set.into()));
+    fn advance(&mut self, row: &Row, earlier: &[Hold], later: &[Hold], given: Option<u8>, follows: bool) {
         let (swept, otherwise) = (u8x16::splat(self.swept), u8x16::splat(row.otherwise));
-        let (afresh, fresh, follows) =
-            (mask(row.afresh.is_some()), u8x16::splat(row.afresh.unwrap_or(OTHER)), mask(follows));
+        let value = i8x16::splat(rank(&self.thresholds, row.value));
         let class = row.due.map_or(2, usize::from);
 
         for lanes in &mut self.lanes {
-            let previous = afresh.bitselect(fresh, lanes.latest);
+            let previous = given.map_or(lanes.latest, u8x16::splat);
             let hold = |outcome: u8x16, hold: &Hold| {
                 previous.simd_eq(u8x16::splat(hold.held)).bitselect(u8x16::splat(hold.outcome), outcome)
             };
-            let misses = |rank: i8x16, threshold: i8x16| cast::<_, u8x16>(rank.simd_lt(threshold));
-            let held = previous.simd_eq(swept) & !misses(exit_rank, lanes.exit_rank);
-            let inactive = misses(enter_rank, lanes.enter_rank) & !held;
+            let misses = |threshold: i8x16| cast::<_, u8x16>(value.simd_lt(threshold));
+            let held = previous.simd_eq(swept) & !misses(lanes.exit_rank);
+            let inactive = misses(lanes.enter_rank) & !held;
             let outcome = earlier.iter().rfold(inactive.bitselect(later.iter().rfold(otherwise, hold), swept), hold);
             // A true comparison is all ones, which is -1.
-            lanes.flaps -= !outcome.simd_eq(lanes.latest) & follows;
+            if follows {
+                lanes.flaps -= !outcome.simd_eq(lanes.latest);
+            }
             if let Some(chosen) = lanes.chosen.get_mut(class) {
                 *chosen -= outcome.simd_eq(swept);
             }

@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::labels::Truths;
 use crate::policy::Outline;
-use crate::replay::{Batch, Choices, Entry, Outcomes, Step};
+use crate::replay::{Batch, Choices, Entry, Links, Outcomes, Step};
 use crate::{Error, Result};
 
 /// The most clauses in a policy that is swept, so that an outcome fits in a lane.
@@ -99,14 +99,16 @@ impl Sweeper {
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes, truths: Option<&Truths>) -> Result<()> {
         let lane = |outcome: u32| select_unpredictable((outcome as usize) < outcomes.declared(), outcome as u8, OTHER);
         let result = |step: u32| select_unpredictable(Step(step).is_fault(), FAULT, Step(step).outcome() as u8);
-        self.keys.resize(self.keys.len().max(batch.totals.keys), 0);
+        let links = &batch.links;
+        self.keys.resize(self.keys.len().max(links.key_count), 0);
         self.earlier.fill(batch, outcomes, 0..self.clause);
         self.later.fill(batch, outcomes, self.clause + 1..outcomes.clauses.len());
         self.later.fall_back(outcomes);
         let unheld = self.earlier.unheld().iter().zip(self.later.unheld());
-        let records = batch.entries.iter().zip(batch.readings_of(self.clause)).zip(unheld);
-        for (at, ((entry, &reading), (&earlier, &later))) in records.enumerate() {
-            let Some(count) = self.keys.get_mut(entry.key as usize) else { break };
+        let records =
+            links.indexes.iter().zip(&links.keys).zip(&links.previous).zip(batch.readings_of(self.clause)).zip(unheld);
+        for (at, ((((&index, &key), &given), &reading), (&earlier, &later))) in records.enumerate() {
+            let Some(count) = self.keys.get_mut(key as usize) else { break };
             *count += 1;
             let is_reached = earlier == Choices::OPEN;
             let is_passed = is_reached & !reading.is_nan();
@@ -117,7 +119,8 @@ impl Sweeper {
             let mut may_fault = otherwise == FAULT;
             let mut add_holds = |choices: &Choices, unheld: u32, can_win: bool| {
                 let before = self.holds.len();
-                for (held, step) in choices.holds(at, unheld).filter(|_| can_win) {
+                let can_hold = |held: u32| can_win & ((given == Links::LATEST) | (given == held));
+                for (held, step) in choices.holds(at, unheld).filter(|&(held, _)| can_hold(held)) {
                     self.holds.push(Hold { held: held as u8, outcome: result(step) });
                     may_fault |= Step(step).is_fault();
                 }
@@ -130,10 +133,10 @@ impl Sweeper {
                 holds: first_hold as u32,
                 earlier_holds,
                 later_holds,
-                key: entry.key,
+                key,
                 otherwise,
-                afresh: select_unpredictable(entry.has(Entry::AFRESH), Some(lane(entry.previous)), None),
-                due: truths.map_or(Ok(None), |truths| truths.is_due(entry.index as usize, &self.outcome))?,
+                afresh: select_unpredictable(given == Links::LATEST, None, Some(lane(given))),
+                due: truths.map_or(Ok(None), |truths| truths.is_due(index as usize, &self.outcome))?,
                 may_fault,
             });
         }
