@@ -24,7 +24,7 @@ pub(crate) struct Words {
 }
 
 /// On 32-bit targets the `fast` hasher crowds keys such as `T-1` and `T-2` into a few places.
-#[inline]
+#[inline(always)]
 fn hash(word: &[u8]) -> u64 {
     let mut hasher = FoldHasher::with_seed(0, SharedSeed::global_fixed());
     hasher.write(word);

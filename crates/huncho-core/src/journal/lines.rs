@@ -143,8 +143,7 @@ impl Lines {
             let (head, rest) = bytes.split_at(newline + 1);
             self.keep(head)?;
             let mut line = std::mem::take(&mut self.pending);
-            // The quick way reads 16 bytes at a time.
-            line.extend([0; 16]);
+            line.extend([0; super::scanner::STRIDE]);
             self.take_lines(&line, sink)?;
             bytes = rest;
         }

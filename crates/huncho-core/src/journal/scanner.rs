@@ -5,7 +5,10 @@
 //! walk through the graph is valid JSON, in whatever order the keys come. Each key adds its hash to the walk's
 //! signature, which thus says which fields the line has: a missing or repeated key gives one that was never learnt.
 
+use std::hint::black_box;
+
 use serde::de::IgnoredAny;
+use wide::bytemuck::cast;
 use wide::{i8x16, u8x16};
 
 use crate::json::Token;
@@ -21,11 +24,30 @@ pub(super) enum Scan {
     End,
 }
 
+/// How many bytes are compared at once. A walk may look as far past the end of its line.
+pub(super) const STRIDE: usize = 32;
+
+/// Up to [`STRIDE`] bytes that are expected, and a bit set for each place that is past their end.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Run([u8x16; 2], u32);
+
+impl Run {
+    fn new(bytes: &[u8]) -> Self {
+        let padded: [u8; STRIDE] = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+        Self(cast(padded), u32::MAX.unbounded_shl(bytes.len() as u32))
+    }
+
+    #[inline(always)]
+    fn matches(&self, found: &[u8; STRIDE]) -> bool {
+        let ([low, high], Self([expected_low, expected_high], past_end)) = (cast::<_, [u8x16; 2]>(*found), *self);
+        low.simd_eq(expected_low).to_bitmask() | high.simd_eq(expected_high).to_bitmask() << 16 | past_end == u32::MAX
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Edge {
-    /// The first 16 bytes, and a bit set for each of them that is past the end.
-    head: (u8x16, u32),
-    tail: Box<[(u8x16, u32)]>,
+    head: Run,
+    tail: Box<[Run]>,
     length: usize,
     scan: Scan,
     to: u32,
@@ -34,30 +56,28 @@ pub(super) struct Edge {
 
 impl Edge {
     pub fn new(bytes: &[u8], scan: Scan, to: u32, signature: u64) -> Self {
-        let padded = |chunk: &[u8]| {
-            let lanes = std::array::from_fn(|lane| chunk.get(lane).copied().unwrap_or(0));
-            (u8x16::from_array(lanes), u32::MAX << chunk.len())
-        };
-        let mut chunks = bytes.chunks(16);
-        let head = padded(chunks.next().unwrap_or_default());
-        Self { head, tail: chunks.map(padded).collect(), length: bytes.len(), scan, to, signature }
+        // A text's opening quote is compared along with what comes before it.
+        let expected = [bytes, if scan == Scan::Text { b"\"" } else { b"" }].concat();
+        let mut runs = expected.chunks(STRIDE).map(Run::new);
+        let head = runs.next().unwrap_or_else(|| Run::new(&[]));
+        Self { head, tail: runs.collect(), length: bytes.len(), scan, to, signature }
     }
 
     pub fn is(&self, other: &Self) -> bool {
         (self.to, self.signature, self.head) == (other.to, other.signature, other.head) && self.tail == other.tail
     }
 
-    #[inline]
-    fn matches(&self, first: u8x16, bytes: &[u8], at: usize) -> bool {
-        let equal = |found: u8x16, &(expected, past_end): &(u8x16, u32)| {
-            found.simd_eq(expected).to_bitmask() | past_end == u32::MAX
-        };
-        equal(first, &self.head)
-            && self
-                .tail
-                .iter()
-                .zip((at + 16..).step_by(16))
-                .all(|(chunk, at)| load(bytes, at).is_some_and(|found| equal(found, chunk)))
+    /// What follows the edge, if `bytes` start with it. `first` is their start.
+    #[inline(always)]
+    fn strip<'a>(&self, first: &[u8; STRIDE], bytes: &'a [u8]) -> Option<&'a [u8]> {
+        if !self.head.matches(first) {
+            return None;
+        }
+        if !self.tail.is_empty() {
+            let found = bytes.as_chunks().0.get(1..=self.tail.len())?;
+            self.tail.iter().zip(found).all(|(run, found)| run.matches(found)).then_some(())?;
+        }
+        bytes.get(self.length..)
     }
 }
 
@@ -65,8 +85,9 @@ impl Edge {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Node {
     pub edges: Vec<Edge>,
-    start: usize,
-    end: usize,
+    /// How many bytes there were from its start on.
+    left: usize,
+    length: usize,
     plain: bool,
 }
 
@@ -84,30 +105,33 @@ impl Graph {
     /// Walks the line at the start of `bytes`. Gives its length and signature, if every step is a known one.
     #[inline]
     pub fn walk(&mut self, bytes: &[u8]) -> Option<(usize, u64)> {
-        let (mut node, mut at, mut signature) = (self.0.first_mut()?, 0, 0_u64);
+        let (mut node, mut rest, mut signature) = (self.0.first_mut()?, bytes, 0_u64);
+        // As constants, V8 would build these again at every use.
+        let splats = black_box(&SPLATS);
         loop {
-            let first = load(bytes, at)?;
+            let first = rest.first_chunk()?;
             let mut edges = node.edges.iter();
-            let (edge, start, (end, plain)) = loop {
+            let (edge, value, (length, plain)) = loop {
                 let edge = edges.next()?;
-                if !edge.matches(first, bytes, at) {
-                    continue;
-                }
-                let start = at + edge.length;
-                let value = match edge.scan {
-                    Scan::Text => text_end(bytes, start),
-                    Scan::Number => number_end(bytes, start).map(|end| (end, true)),
-                    Scan::Nested => nested_end(bytes, start).map(|end| (end, false)),
-                    Scan::End => return Some((start, signature.wrapping_add(edge.signature))),
+                let Some(value) = edge.strip(first, rest) else { continue };
+                let scanned = if edge.scan == Scan::Text {
+                    text_length(value, splats)
+                } else if edge.scan == Scan::Number {
+                    number_length(value, splats).map(|length| (length, true))
+                } else if edge.scan == Scan::Nested {
+                    nested_length(value).map(|length| (length, false))
+                } else {
+                    return Some((bytes.len() - value.len(), signature.wrapping_add(edge.signature)));
                 };
-                if let Some(value) = value {
-                    break (edge, start, value);
+                if let Some(scanned) = scanned {
+                    break (edge, value, scanned);
                 }
             };
             signature = signature.wrapping_add(edge.signature);
             let to = edge.to as usize;
             node = self.0.get_mut(to)?;
-            (node.start, node.end, node.plain, at) = (start, end, plain, end);
+            (node.left, node.length, node.plain) = (value.len(), length, plain);
+            rest = value.get(length..)?;
         }
     }
 
@@ -115,87 +139,91 @@ impl Graph {
     #[inline]
     pub fn token<'a>(&self, node: u32, bytes: &'a [u8]) -> Token<'a> {
         let token = |node: &Node| {
-            let rest = bytes.get(node.start..)?;
-            Some(Token {
-                source: rest.get(..node.end - node.start)?,
-                window: rest.first_chunk().filter(|_| node.plain),
-            })
+            let rest = bytes.get(bytes.len().wrapping_sub(node.left)..)?;
+            Some(Token { source: rest.get(..node.length)?, window: rest.first_chunk().filter(|_| node.plain) })
         };
         self.0.get(node as usize).and_then(token).unwrap_or_default()
     }
 }
 
-#[inline]
-fn load(bytes: &[u8], at: usize) -> Option<u8x16> {
-    Some(u8x16::from_array(*bytes.get(at..)?.first_chunk()?))
+/// Bytes that values are compared with, each in every lane.
+struct Splats {
+    space: i8x16,
+    quote: i8x16,
+    backslash: i8x16,
+    zero: u8x16,
+    nine: u8x16,
 }
 
-/// The end of the string that starts at `start`, and whether it is free of escapes.
-#[inline]
-fn text_end(bytes: &[u8], start: usize) -> Option<(usize, bool)> {
-    if bytes.get(start) != Some(&b'"') {
-        return None;
-    }
-    let mut at = start + 1;
+static SPLATS: Splats = Splats {
+    space: i8x16::from_array([b' ' as i8; 16]),
+    quote: i8x16::from_array([b'"' as i8; 16]),
+    backslash: i8x16::from_array([b'\\' as i8; 16]),
+    zero: u8x16::from_array([b'0'; 16]),
+    nine: u8x16::from_array([9; 16]),
+};
+
+/// The length of the string whose quote starts `bytes`, and whether it is free of escapes.
+#[inline(always)]
+fn text_length(bytes: &[u8], splats: &Splats) -> Option<(usize, bool)> {
+    let mut rest = bytes.get(1..)?;
     loop {
-        let chunk = i8x16::from_array(load(bytes, at)?.to_array().map(u8::cast_signed));
+        let (chunk, later) = rest.split_first_chunk::<16>()?;
+        let lanes: i8x16 = cast(*chunk);
         // As signed bytes, control characters and everything past ASCII are both below the space.
-        let unusual = chunk.simd_lt(i8x16::splat(b' ' as i8)) | chunk.simd_eq(i8x16::splat(b'\\' as i8));
-        let stops = (unusual | chunk.simd_eq(i8x16::splat(b'"' as i8))).to_bitmask();
-        if stops != 0 {
-            at += stops.trailing_zeros() as usize;
-            return if bytes.get(at) == Some(&b'"') {
-                Some((at + 1, true))
+        let stops =
+            (lanes.simd_lt(splats.space) | lanes.simd_eq(splats.backslash) | lanes.simd_eq(splats.quote)).to_bitmask();
+        if let Some(stop) = stops.lowest_one() {
+            return if chunk.get(stop as usize) == Some(&b'"') {
+                Some((bytes.len() - rest.len() + stop as usize + 1, true))
             } else {
-                Some((value_end(bytes, start)?, false))
+                Some((value_length(bytes)?, false))
             };
         }
-        at += 16;
+        rest = later;
     }
 }
 
-/// The end of the JSON number that starts at `start`.
-#[inline]
-fn number_end(bytes: &[u8], start: usize) -> Option<usize> {
-    let digits_end = |from: usize| {
-        let mut at = from;
-        loop {
-            let offsets = load(bytes, at)? - u8x16::splat(b'0');
-            let digits = offsets.min(u8x16::splat(9)).simd_eq(offsets).to_bitmask().trailing_ones() as usize;
-            at += digits;
-            if digits < 16 {
-                return (at > from).then_some(at);
-            }
-        }
+/// The length of the JSON number that starts `bytes`.
+#[inline(always)]
+fn number_length(bytes: &[u8], splats: &Splats) -> Option<usize> {
+    let mut rest = match bytes {
+        [b'0', rest @ ..] | [b'-', b'0', rest @ ..] => rest,
+        [b'-', rest @ ..] | rest => past_digits(rest, splats)?,
     };
-    let is = |at: usize, byte: u8| bytes.get(at) == Some(&byte);
-    let mut at;
-    if bytes.get(start..)?.starts_with(b"0.") {
-        at = digits_end(start + 2)?;
-    } else {
-        at = start + usize::from(is(start, b'-'));
-        at = if is(at, b'0') { at + 1 } else { digits_end(at)? };
-        if is(at, b'.') {
-            at = digits_end(at + 1)?;
+    if let [b'.', fraction @ ..] = rest {
+        rest = past_digits(fraction, splats)?;
+    }
+    if let [b'e' | b'E', b'+' | b'-', exponent @ ..] | [b'e' | b'E', exponent @ ..] = rest {
+        rest = past_digits(exponent, splats)?;
+    }
+    Some(bytes.len() - rest.len())
+}
+
+/// What follows the digits that start `bytes`, if there is at least one.
+#[inline(always)]
+fn past_digits<'a>(bytes: &'a [u8], splats: &Splats) -> Option<&'a [u8]> {
+    let mut rest = bytes;
+    loop {
+        let offsets = u8x16::from_array(*rest.first_chunk()?) - splats.zero;
+        let digits = offsets.min(splats.nine).simd_eq(offsets).to_bitmask().trailing_ones() as usize;
+        rest = rest.get(digits..)?;
+        if digits < 16 {
+            return (rest.len() < bytes.len()).then_some(rest);
         }
     }
-    if is(at, b'e') || is(at, b'E') {
-        at = digits_end(at + 1 + usize::from(is(at + 1, b'+') || is(at + 1, b'-')))?;
-    }
-    Some(at)
 }
 
 #[inline]
-fn nested_end(bytes: &[u8], start: usize) -> Option<usize> {
-    matches!(bytes.get(start), Some(b'{' | b'[')).then(|| value_end(bytes, start))?
+fn nested_length(bytes: &[u8]) -> Option<usize> {
+    matches!(bytes, [b'{' | b'[', ..]).then(|| value_length(bytes))?
 }
 
-/// The end of any value that starts at `start` and stays on its line, checked by serde_json.
+/// The length of any value that starts `bytes` and stays on its line, checked by serde_json.
 #[inline]
-fn value_end(bytes: &[u8], start: usize) -> Option<usize> {
-    let rest = bytes.get(start..)?;
-    let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();
+fn value_length(bytes: &[u8]) -> Option<usize> {
+    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter::<IgnoredAny>();
     values.next()?.ok()?;
-    let value = rest.get(..values.byte_offset())?;
-    (memchr::memchr(b'\n', value).is_none() && simdutf8::basic::from_utf8(value).is_ok()).then_some(start + value.len())
+    let value = bytes.get(..values.byte_offset())?;
+    (memchr::memchr(b'\n', value).is_none() && simdutf8::basic::from_utf8(value).is_ok()).then_some(value.len())
 }
