@@ -63,6 +63,9 @@ test("a fault names the table, the input or the rule and cell, and the fact", ()
     assert.throws(() => fees.evaluate(facts), { name: "TableEvalError", message });
     assert.match(fees.explain(facts).error.message, message);
   }
+  const exact = loadTable(oneColumn("x", ["> 1"]));
+  assert.equal(exact.evaluate({ x: 2 }).matchedRuleIndex, 1);
+  assert.throws(() => exact.evaluate({ x: 2, null: 1 }), /a key 'null'/);
   const unique = loadTable(oneColumn("x", ["> 1", "< 0", "> 2", "> 3"]).replace("FIRST", "UNIQUE"));
   assert.throws(() => unique.evaluate({ x: 9 }), /rules 1, 3 and 4 match/);
 });

@@ -9,6 +9,8 @@ type Path = readonly string[];
 export const own = (holder: unknown, key: string): unknown =>
   isObject(holder) && isOwnKey(holder, key) ? holder[key] : undefined;
 
+const isListed = (object: object, key: string): boolean => Object.prototype.propertyIsEnumerable.call(object, key);
+
 /** A table cannot look inside a list or an object, so it needs only to know which it is. */
 const opaque: DataPacker = (data) => (Array.isArray(data) ? "[]" : "{}");
 
@@ -32,6 +34,8 @@ class Step {
   keys = new KeyWalk([]);
   /** One for each of the keys. */
   members: readonly Step[] = [];
+  /** Whether any object here may have had other keys than those. */
+  hasOthers = false;
 }
 
 function read(value: unknown, step: Step, start: number): void {
@@ -48,6 +52,7 @@ function readMembers(object: Record<string, unknown>, holder: Step, start: numbe
     let at = 0;
     for (const key in object) {
       const position = keys.positionOf(key, at++);
+      if (position < 0) holder.hasOthers = true;
       if (position < 0 || !isOwnKey(object, key)) continue;
       const value = object[key];
       const step = members[position] as Step;
@@ -56,23 +61,33 @@ function readMembers(object: Record<string, unknown>, holder: Step, start: numbe
       if (step.slot < 0 && isObject(value)) readMembers(value, step, start);
       else if (step.slot < 0 || typeof payload !== "number") read(value, step, start);
       else put(start, step.slot, isText ? FactTag.Named : FactTag.Number, payload);
-      if (--wanted === 0) return;
+      if (--wanted === 0 && holder.hasOthers) return;
     }
+    if (wanted === 0) return;
   }
   lookUpMembers(object, holder, start, isWalked);
 }
 
 function lookUpMembers(object: Record<string, unknown>, holder: Step, start: number, isWalked: boolean): void {
   const { keys, members } = holder;
+  holder.hasOthers = true;
   for (let position = 0; position < members.length; position++) {
     const key = keys.names[position] as string;
-    const wasRead = isWalked && Object.prototype.propertyIsEnumerable.call(object, key);
+    const wasRead = isWalked && isListed(object, key);
     if (!wasRead && isOwnKey(object, key)) read(object[key], members[position] as Step, start);
   }
 }
 
+/** Spelt out, as a test for a fixed key costs little. */
+function reservedKey(context: unknown): string | undefined {
+  if (!isObject(context) || !("true" in context || "false" in context || "null" in context)) return undefined;
+  return ["true", "false", "null"].find((key) => isListed(context, key) && context[key] !== undefined);
+}
+
 /** Reads a table's paths, each shared step once. */
 export class FactReader {
+  /** The key that spells a literal, if the context last sent has one. */
+  reservedKey: string | undefined = undefined;
   readonly #context = new Step();
   readonly #count: number;
 
@@ -97,6 +112,7 @@ export class FactReader {
     const start = openFacts(this.#count);
     try {
       if (isObject(context)) readMembers(context, this.#context, start);
+      this.reservedKey = this.#context.hasOthers ? reservedKey(context) : undefined;
     } finally {
       closeFacts(start);
     }

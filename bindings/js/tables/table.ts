@@ -13,7 +13,7 @@ import type {
   TableRule,
 } from "../generated/huncho.js";
 import type { SourceOptions } from "../source.js";
-import { described, isObject, optionalText, plainCopy } from "../values.js";
+import { described, optionalText, plainCopy } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { FactReader } from "./facts.js";
 import { sourceText } from "./source.js";
@@ -23,12 +23,6 @@ type AnyOutputs = Record<string, unknown>;
 
 /** A `TableExplanation` whose verdict is as `evaluate` gives it. */
 export type Explained<Outputs = AnyOutputs> = Omit<TableExplanation, "verdict"> & { verdict: Verdict<Outputs> | null };
-
-/** Spelt out, as a test for a fixed key costs next to nothing. */
-function reservedKey(context: unknown): string | undefined {
-  if (!isObject(context) || !("true" in context || "false" in context || "null" in context)) return undefined;
-  return ["true", "false", "null"].find((key) => Object.hasOwn(context, key) && context[key] !== undefined);
-}
 
 /**
  * A decision table. Its fields are a copy of what the file says: changing them changes no verdict.
@@ -69,8 +63,8 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
 
   /** The verdict on `facts`. Any fault is a `TableEvalError`, and never yields the default. */
   evaluate(facts: Facts): Verdict<Outputs> {
-    const reserved = reservedKey(facts);
     const start = this.#reader.send(facts);
+    const reserved = this.#reader.reservedKey;
     const rule = reserved === undefined ? this.core.select(start) : -1;
     if (rule < 0) this.core.raise(start, reserved);
     return this.#verdicts.of(rule);
@@ -78,8 +72,8 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
 
   /** The computed inputs and, for each rule, which cell failed on which value. A fault is reported, not thrown. */
   explain(facts: Facts): Explained<Outputs> {
-    const reserved = reservedKey(facts);
     const start = this.#reader.send(facts);
+    const reserved = this.#reader.reservedKey;
     const explanation = this.core.explain(start, reserved);
     const verdict = explanation.verdict && this.#verdicts.of(explanation.verdict.matchedRuleIndex ?? 0);
     return { ...explanation, verdict };
