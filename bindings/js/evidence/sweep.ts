@@ -68,7 +68,30 @@ const goalIn = ({ costs, constraints }: SweepGoal): string =>
     typeof value === "number" && !Number.isFinite(value) ? String(value) : value,
   );
 
-function withRows({ rows, best, recommended, ...rest }: SweepReport): Sweep {
+const ROW_FIELDS = 9;
+
+function rowsIn(numbers: Float64Array, isScored: boolean): SweepRow[] {
+  const rows: SweepRow[] = [];
+  for (let at = 0; at < numbers.length; at += ROW_FIELDS) {
+    const row = {
+      enter: numbers[at],
+      exit: numbers[at + 1],
+      current: numbers[at + 2] === 1,
+      n: numbers[at + 3],
+      chosen: numbers[at + 4],
+      flaps: numbers[at + 5],
+    } as SweepRow;
+    rows.push(
+      isScored ? Object.assign(row, { precision: numbers[at + 6], recall: numbers[at + 7], f1: numbers[at + 8] }) : row,
+    );
+  }
+  return rows;
+}
+
+function sweepOf(given: wasm.Report): Sweep {
+  using report = given;
+  const { rows: _, best, recommended, ...rest } = report.rest();
+  const rows = rowsIn(report.rows(), rest.certainty !== undefined);
   const row = (index: number): SweepRow => rows[index] as SweepRow;
   return {
     rows,
@@ -110,7 +133,7 @@ function sweeping<Result>(resultOf: (fold: wasm.SweepFold, goal: string) => Resu
 }
 
 /** Replays the records with each pair of thresholds for one clause, all in one pass. */
-export const sweep: Sweeping<Sweep> = sweeping((fold, goal) => withRows(fold.report(goal) as SweepReport));
+export const sweep: Sweeping<Sweep> = sweeping((fold, goal) => sweepOf(fold.report(goal) as wasm.Report));
 
 /** As `sweep`, for one shard of a journal. The result is plain JSON, for `mergeSweeps`. */
 export const sweepShard: Sweeping<SweepTally> = sweeping((fold) => fold.tally() as SweepTally);
@@ -118,5 +141,5 @@ export const sweepShard: Sweeping<SweepTally> = sweeping((fold) => fold.tally() 
 /** Joins the sweeps of a journal's shards, which gives exactly the sweep of the whole. */
 export function mergeSweeps([first, ...others]: readonly SweepTally[], goal: SweepGoal = {}): Sweep {
   if (!first) throw new ConfigError("mergeSweeps: there are no parts; give the result of sweepShard for each shard");
-  return withRows(wasm.mergeSweeps(plainCopy(first, 5), plainCopy(others, 6), goalIn(goal)));
+  return sweepOf(wasm.mergeSweeps(plainCopy(first, 5), plainCopy(others, 6), goalIn(goal)));
 }

@@ -1,7 +1,7 @@
 //! Sweeps.
 
 use huncho_core::policy::Outline;
-use huncho_core::sweep::{Goal, KeyText, Pair, SweepPlan, SweepReport, SweepTally, Sweeper};
+use huncho_core::sweep::{Goal, KeyText, Pair, SweepPlan, SweepReport, SweepRow, SweepTally, Sweeper};
 use huncho_core::{Error, Result};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -76,17 +76,58 @@ impl SweepFold {
     }
 
     /// The result of a sweep that has ended.
-    pub fn report(&self, goal: &str) -> Fallible<Option<Ts<SweepReport>>> {
-        Ok(self.tally.as_ref().map(|tally| to_js(&tally.report(&goal_of(goal)?)?)).transpose()?)
+    pub fn report(&self, goal: &str) -> Fallible<Option<Report>> {
+        Ok(self.tally.as_ref().map(|tally| Report::of(tally, goal)).transpose()?)
+    }
+}
+
+/// The result of a sweep. Its many rows cross as numbers.
+#[wasm_bindgen]
+pub struct Report {
+    rows: Vec<SweepRow>,
+    rest: SweepReport,
+}
+
+impl Report {
+    fn of(tally: &SweepTally, goal: &str) -> Result<Self> {
+        let mut rest = tally.report(&goal_of(goal)?)?;
+        Ok(Self { rows: std::mem::take(&mut rest.rows), rest })
+    }
+}
+
+#[wasm_bindgen]
+impl Report {
+    /// Nine numbers for each row: its fields in order.
+    pub fn rows(&self) -> Vec<f64> {
+        let numbers = |&SweepRow { enter, exit, current, n, chosen, flaps, precision, recall, f1 }: &SweepRow| {
+            let score = |score: Option<f64>| score.unwrap_or(f64::NAN);
+            [
+                enter,
+                exit,
+                current.into(),
+                n as f64,
+                chosen as f64,
+                flaps as f64,
+                score(precision),
+                score(recall),
+                score(f1),
+            ]
+        };
+        self.rows.iter().map(numbers).collect::<Vec<_>>().into_flattened()
+    }
+
+    /// All but the rows.
+    pub fn rest(&self) -> Fallible<Ts<SweepReport>> {
+        Ok(to_js(&self.rest)?)
     }
 }
 
 /// The result of a sweep, from the tallies of a journal's shards.
 #[wasm_bindgen(js_name = mergeSweeps)]
-pub fn merge_sweeps(first: Ts<SweepTally>, others: Vec<Ts<SweepTally>>, goal: &str) -> Fallible<Ts<SweepReport>> {
+pub fn merge_sweeps(first: Ts<SweepTally>, others: Vec<Ts<SweepTally>>, goal: &str) -> Fallible<Report> {
     let mut whole = from_js(&first, "mergeSweeps")?;
     for other in &others {
         whole.merge(&from_js(other, "mergeSweeps")?)?;
     }
-    Ok(to_js(&whole.report(&goal_of(goal)?)?)?)
+    Ok(Report::of(&whole, goal)?)
 }
