@@ -30,17 +30,10 @@ function buildWasm() {
 
   rmSync(generated, { recursive: true, force: true });
   mkdirSync(generated);
-  // wasm-bindgen returns several values from an export if the module says that it can. Node 20 compiles a wrapper for
-  // each such signature at import, which takes as long as all the rest of compiling. Rust's std always says so.
-  const input = join(generated, "input.wasm");
-  const bytes = readFileSync(compiled);
-  bytes.write("-", bytes.lastIndexOf("+\x0amultivalue"));
-  writeFileSync(input, bytes);
-
   const web = ["--target", "web", "--omit-default-module-path"];
-  runAside("wasm-bindgen", [input, ...web, "--out-dir", generated, "--out-name", "huncho"]);
+  runAside("wasm-bindgen", [compiled, ...web, "--out-dir", generated, "--out-name", "huncho"]);
   // These are the declarations to publish. The web target's also declare its loader, in types that need the DOM.
-  runAside("wasm-bindgen", [input, "--out-dir", join(generated, "published"), "--out-name", "huncho"]);
+  runAside("wasm-bindgen", [compiled, "--out-dir", join(generated, "published"), "--out-name", "huncho"]);
   const wasm = join(generated, "huncho_bg.wasm");
   // Sorted by name, the copies of a generic function stand together, where gzip can see that they are alike.
   // Large functions stay apart from their callers, as they are compiled one by one when first called.
