@@ -4,14 +4,16 @@ import { byteSlots } from "./wasm/slots.js";
 
 const MAX_DEPTH = 1000;
 const FEW_KEYS = 12;
+const SHORT_TEXT = 16;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON escapes
 const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
 
-/** A call to `JSON.stringify` for each string would be a third of the cost of a decision. */
-const quoted = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+/** `JSON.stringify` is slow to start and quick to scan. */
+const quoted = (text: string): string =>
+  text.length > SHORT_TEXT || NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 
 /** `sort` takes longer to start than it takes to put a few keys in their places one by one. */
 function sortedKeys(object: object): string[] {

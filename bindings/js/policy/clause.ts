@@ -120,23 +120,26 @@ function truth(clause: LiveClause, test: Callback, answers: unknown): number {
   return Number.isNaN(result) ? Number.NaN : result ? 1 : 0;
 }
 
+/** Without the `+`, the engine would box the number on its way out of `select`. */
+function asNumber(clause: LiveClause, result: unknown): number {
+  if (typeof result === "number") return +result;
+  throw unusable(clause, result, "a number");
+}
+
 /** The engine inlines a call that has met only one function, so each of the first clauses has a call of its own. */
-function select(position: number, selector: Callback, answers: never): unknown {
-  if (position === 0) return selector(answers);
-  if (position === 1) return selector(answers);
-  if (position === 2) return selector(answers);
-  if (position === 3) return selector(answers);
-  return selector(answers);
+function select(clause: LiveClause, position: number, answers: never): number {
+  const { read } = clause;
+  if (position === 0) return asNumber(clause, read(answers));
+  if (position === 1) return asNumber(clause, read(answers));
+  if (position === 2) return asNumber(clause, read(answers));
+  if (position === 3) return asNumber(clause, read(answers));
+  return asNumber(clause, read(answers));
 }
 
 /** The clause's value. A boolean clause's exit test runs only if it is `held`. */
 export function reading(clause: LiveClause, position: number, answers: unknown, held: boolean): number {
+  if (clause.numeric) return select(clause, position, answers as never);
   const { read, hold } = clause;
-  if (clause.numeric) {
-    const value = select(position, read, answers as never);
-    if (typeof value === "number") return value;
-    throw unusable(clause, value, "a number");
-  }
   const entering = truth(clause, read, answers);
   if (entering !== 0) return entering * ENTERS;
   return held && hold ? truth(clause, hold, answers) * HOLDS : MISSES;

@@ -147,11 +147,12 @@ export class Run implements Disposable {
     let count = 0;
     for (let index = start; index < records.length && count < this.#capacity; index++) {
       const record = records[index];
-      if (record?.huncho !== name && typeof record?.huncho === "string") continue;
+      const isOwn = record?.huncho === name;
+      if (!isOwn && typeof record?.huncho === "string") continue;
       const key = typeof record?.key === "number" ? String(record.key) : record?.key;
-      if (record?.huncho !== name || typeof key !== "string" || typeof record.outcome !== "string") {
+      if (!isOwn || typeof key !== "string" || typeof record.outcome !== "string") {
         if (count > 0) break;
-        throw badRecord(index, record?.huncho !== name ? "huncho" : typeof key !== "string" ? "key" : "outcome");
+        throw badRecord(index, !isOwn ? "huncho" : typeof key !== "string" ? "key" : "outcome");
       }
       const { outcome, previous, questionsHash } = record;
       const at = count * ENTRY_FIELDS;
