@@ -195,8 +195,10 @@ impl Frame {
         let shape = self.intern_shape(&parsed.shape);
         let sources = parsed.sources.iter().map(|source| source.map(Token::from));
         self.push(parsed.fields.map(Token::from), shape, sources, position, text);
+        self.number_keys([parsed.fields.key.into()].into_iter());
     }
 
+    /// Adds a record, which is whole once it has been through [`number_keys`](Self::number_keys).
     #[inline]
     pub(super) fn push<'a>(
         &mut self,
@@ -213,7 +215,7 @@ impl Frame {
         let has_previous_from = fields.previous_from.source.starts_with(b"\"");
         let row = Row {
             head: self.heads.intern(fields.huncho, fields.questions_hash, shape, has_previous_from),
-            key: fields.key.key().map_or(NO_WORD, |key| self.keys.intern(&key)),
+            key: NO_WORD,
             outcome: self.words.intern_common(fields.outcome).unwrap_or(NO_WORD),
             previous: self.words.intern_common(fields.previous).unwrap_or(NO_WORD),
             numbers: block.numbers.len() as u32,
@@ -226,14 +228,25 @@ impl Frame {
             Some(count) => *count += 1,
             None => self.counts.push(1),
         }
-        if row.key == NO_WORD || row.outcome == NO_WORD {
-            self.note_broken(huncho);
+    }
+
+    /// Gives the latest records their keys. Looked up in a row, several keys are fetched from memory at once.
+    #[inline]
+    pub(super) fn number_keys<'a>(&mut self, keys: impl ExactSizeIterator<Item = Token<'a>>) {
+        for (index, key) in (self.len() - keys.len()..).zip(keys) {
+            let block = self.blocks.get_mut(index / BLOCK_ROWS);
+            let Some(row) = block.and_then(|block| block.rows.get_mut(index % BLOCK_ROWS)) else { return };
+            row.key = key.key().map_or(NO_WORD, |key| self.keys.intern(&key));
+            if row.key == NO_WORD || row.outcome == NO_WORD {
+                let head = row.head;
+                self.note_broken(head, index as u32);
+            }
         }
     }
 
     #[cold]
-    fn note_broken(&mut self, huncho: usize) {
-        let index = self.len() as u32 - 1;
+    fn note_broken(&mut self, head: u32, index: u32) {
+        let huncho = self.heads.get(head).huncho as usize;
         self.first_broken.resize(self.counts.len(), NO_WORD);
         if let Some(first) = self.first_broken.get_mut(huncho) {
             *first = index.min(*first);

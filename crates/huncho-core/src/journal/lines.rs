@@ -9,6 +9,9 @@ use crate::{Error, ErrorKind, Location, Result};
 /// The longest line, in bytes.
 pub const MAX_LINE_BYTES: usize = 128 << 20;
 
+/// A sink catches up while the lines are still in the processor's cache.
+const MOST_LINES_BEHIND: u32 = 128;
+
 /// A torn fragment that reading passed over.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "tsify", derive(tsify::Tsify))]
@@ -117,6 +120,9 @@ pub(crate) trait Sink {
     /// Takes the line at the start of `bytes` if there is a quick way to, and gives its length with the newline.
     fn take_quickly(&mut self, bytes: &[u8], position: Position) -> Option<usize>;
 
+    /// Does what it has put off for the lines taken quickly, which all lie in `bytes`.
+    fn catch_up(&mut self, _bytes: &[u8]) {}
+
     /// Takes a valid JSON object. `line` is its whole line with the newline, if the object is alone on it.
     fn take(&mut self, object: &str, line: Option<&str>, position: Position) -> Result<()>;
 }
@@ -165,8 +171,13 @@ impl Lines {
     /// Takes every whole line, and gives what is left.
     #[inline]
     fn take_lines<'a>(&mut self, mut bytes: &'a [u8], sink: &mut impl Sink) -> Result<&'a [u8]> {
+        let all = bytes;
         loop {
-            let length = match sink.take_quickly(bytes, Position { offset: self.offset, line: self.place.line }) {
+            let taken = sink.take_quickly(bytes, Position { offset: self.offset, line: self.place.line });
+            if taken.is_none() || self.place.line.is_multiple_of(MOST_LINES_BEHIND) {
+                sink.catch_up(all);
+            }
+            let length = match taken {
                 Some(length) => length,
                 None => {
                     let Some(newline) = memchr::memchr(b'\n', bytes) else { return Ok(bytes) };

@@ -2,6 +2,7 @@ use super::fields::{Fields, Parsed};
 use super::frame::Frame;
 use super::learn::Layouts;
 use super::lines::{Lines, Position, Sink};
+use super::scanner::Found;
 use crate::answers::Source;
 use crate::hash::Shard;
 use crate::json::Token;
@@ -41,6 +42,8 @@ struct Form {
 struct Records {
     frame: Frame,
     layouts: Layouts<Form>,
+    /// The keys of the latest records, which have no numbers yet.
+    waiting_keys: Vec<Found>,
     shard: Option<Shard>,
     /// The names on the records of other shards.
     elsewhere: Words,
@@ -124,7 +127,7 @@ impl Sink for Records {
         let Layouts { graph, forms, .. } = &mut self.layouts;
         let (length, signature) = graph.walk(bytes)?;
         let form = forms.get(&signature)?;
-        let token = |node| graph.token(node, bytes);
+        let token = |node| graph.found(node).token(bytes);
         let fields = form.fields.map(token);
         if is_kept(self.shard, fields.key) {
             self.frame.push(
@@ -134,10 +137,17 @@ impl Sink for Records {
                 position,
                 bytes.get(..length - 1)?,
             );
+            self.waiting_keys.push(graph.found(form.fields.key));
         } else {
             self.elsewhere.intern(&fields.huncho.text().unwrap_or_default());
         }
         Some(length)
+    }
+
+    #[inline]
+    fn catch_up(&mut self, bytes: &[u8]) {
+        self.frame.number_keys(self.waiting_keys.iter().map(|key| key.token(bytes)));
+        self.waiting_keys.clear();
     }
 
     fn take(&mut self, object: &str, line: Option<&str>, position: Position) -> Result<()> {

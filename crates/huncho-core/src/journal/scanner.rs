@@ -81,14 +81,31 @@ impl Edge {
     }
 }
 
-/// A place in a record, and where its value is in the line last scanned.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Node {
-    pub edges: Vec<Edge>,
-    /// How many bytes there were from its start on.
+/// Where a value is, counted from the end of the bytes that were walked.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Found {
     left: usize,
     length: usize,
     plain: bool,
+}
+
+impl Found {
+    /// `bytes` end where those that were walked do.
+    #[inline(always)]
+    pub fn token(self, bytes: &[u8]) -> Token<'_> {
+        let token = || {
+            let rest = bytes.get(bytes.len().wrapping_sub(self.left)..)?;
+            Some(Token { source: rest.get(..self.length)?, window: rest.first_chunk().filter(|_| self.plain) })
+        };
+        token().unwrap_or_default()
+    }
+}
+
+/// A place in a record, and its value in the line last scanned.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Node {
+    pub edges: Vec<Edge>,
+    found: Found,
 }
 
 /// Node 0 is the start of a line. It never has a value, so it also stands for a field that is absent.
@@ -130,19 +147,15 @@ impl Graph {
             signature = signature.wrapping_add(edge.signature);
             let to = edge.to as usize;
             node = self.0.get_mut(to)?;
-            (node.left, node.length, node.plain) = (value.len(), length, plain);
+            node.found = Found { left: value.len(), length, plain };
             rest = value.get(length..)?;
         }
     }
 
     /// The value at `node` in the line last walked.
-    #[inline]
-    pub fn token<'a>(&self, node: u32, bytes: &'a [u8]) -> Token<'a> {
-        let token = |node: &Node| {
-            let rest = bytes.get(bytes.len().wrapping_sub(node.left)..)?;
-            Some(Token { source: rest.get(..node.length)?, window: rest.first_chunk().filter(|_| node.plain) })
-        };
-        self.0.get(node as usize).and_then(token).unwrap_or_default()
+    #[inline(always)]
+    pub fn found(&self, node: u32) -> Found {
+        self.0.get(node as usize).map(|node| node.found).unwrap_or_default()
     }
 }
 

@@ -64,7 +64,7 @@ impl Sink for LabelSink {
         let Layouts { graph, forms, .. } = &mut self.layouts;
         let (length, signature) = graph.walk(bytes)?;
         let tokens = forms.get(&signature)?.each_ref().map(|place| match place {
-            Ok(node) => graph.token(*node, bytes),
+            Ok(node) => graph.found(*node).token(bytes),
             Err(constant) => Token::from(&**constant),
         });
         add_label(&mut self.labels, self.parse_time, tokens).ok().map(|()| length)
