@@ -103,6 +103,18 @@ test("a result that is kept for its rule is the one that a full evaluation gives
   }
 });
 
+test("changing a result does not change the next one", () => {
+  const rule = '<rule><outputEntry><text>[date("2031-04-02")]</text></outputEntry></rule>';
+  const table = `<decisionTable><output/>${rule}</decisionTable>`;
+  const model = loadDmn(`<definitions><decision id="d">${table}</decision></definitions>`);
+  for (let call = 0; call < 3; call++) {
+    const result = model.evaluate("d", {});
+    assert.deepEqual(result, [new Date("2031-04-02")]);
+    result[0].setTime(0);
+    result.push(1);
+  }
+});
+
 test("dates come back as Dates, and data passes through", () => {
   const data = JSON.parse('{"__proto__": [1, {"a": null}]}');
   assert.deepEqual(chain(['[date("2031-04-02"), x]']).evaluate("d0", { x: data }), [new Date("2031-04-02"), data]);

@@ -5,12 +5,13 @@ import { described, isObject, optionalText, plainCopy } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { sendDmnFacts } from "./facts.js";
 import { sourceText } from "./source.js";
+import { deepCopy } from "./verdict.js";
 
 interface Found {
   position: number;
   paths: string[][];
-  /** The JSON of each result that has been met, by the rule that settles it. */
-  results: Map<number, string>;
+  /** Each result that has been met, by the rule that settles it. */
+  results: Map<number, unknown>;
 }
 
 const withDates = (_: string, value: unknown): unknown =>
@@ -57,12 +58,12 @@ export class DmnModel implements Disposable {
     const { position, paths, results } = this.#find(decision);
     const start = sendDmnFacts(facts, paths);
     const rule = this.core.select(position, start);
-    let json = results.get(rule);
-    if (json === undefined) {
-      json = this.core.evaluate(position, start);
-      if (rule >= 0) results.set(rule, json);
-    }
-    return json.includes('"$date"') ? JSON.parse(json, withDates) : JSON.parse(json);
+    const known = results.get(rule);
+    if (known !== undefined) return deepCopy(known) as Result;
+    const json = this.core.evaluate(position, start);
+    const result = JSON.parse(json, json.includes('"$date"') ? withDates : undefined);
+    if (rule >= 0) results.set(rule, deepCopy(result));
+    return result;
   }
 
   /** What each decision on the way computed, and where nulls arose. A fault is reported, not thrown. */

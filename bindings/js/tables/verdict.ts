@@ -29,8 +29,10 @@ export class Verdict<Outputs = Record<string, unknown>> implements Omit<TableVer
 
 const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
 
-function deepCopy(value: unknown): unknown {
+/** @internal */
+export function deepCopy(value: unknown): unknown {
   if (!isNested(value)) return value;
+  if (value instanceof Date) return new Date(value);
   if (Array.isArray(value)) return value.map(deepCopy);
   // The spread makes each key an own one first, so that `__proto__` is assigned like any other.
   const copy: Record<string, unknown> = { ...value };
