@@ -53,7 +53,7 @@ export function projectWithTransformers() {
   const project = once("project", (cwd) => {
     writeFileSync(join(cwd, "package.json"), "{}");
     const env = { ...process.env, ONNXRUNTIME_NODE_INSTALL: "skip" };
-    runAside("npm", ["install", "--prefix", cwd, "@huggingface/transformers@4.3.2"], { cwd, env });
+    runAside("npm", ["install", "--prefix", cwd, "@huggingface/transformers@4.4.0"], { cwd, env });
   });
   const installed = join(project, "node_modules/huncho-wasm");
   rmSync(installed, { recursive: true, force: true });
