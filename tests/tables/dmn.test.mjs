@@ -70,6 +70,18 @@ test("check keeps to the declared input values", () => {
   );
 });
 
+test("check reaches null beside declared values, and finds a date that lacks its date()", () => {
+  const codes = (input, cells) => {
+    const rules = cells.map((cell) => `<rule><inputEntry><text>${cell}</text></inputEntry><outputEntry/></rule>`);
+    const table = `<decisionTable hitPolicy="FIRST"><input>${input}</input><output/>${rules.join("")}</decisionTable>`;
+    const { findings } = loadDmn(`<definitions><decision id="d">${table}</decision></definitions>`).check("d");
+    return findings.map(({ code, rules }) => [code, ...rules]);
+  };
+  const typed = (type) => `<inputExpression typeRef="${type}"><text>x</text></inputExpression>`;
+  assert.deepEqual(codes(`${typed("string")}<inputValues><text>"a"</text></inputValues>`, ['"a"', "null"]), []);
+  assert.deepEqual(codes(typed("date"), [">= 2031-04-02", "-"]), [["unreachable", 1]]);
+});
+
 test("load errors give the place", () => {
   for (const [from, to, name, line] of [
     ["kg / boxes", "kg % boxes", "FeelValidationError", 5],

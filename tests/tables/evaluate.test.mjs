@@ -177,6 +177,7 @@ rules: [{ when: { sum: "3", boxed: "true" }, then: { out: found } }]
     Object.assign(Object.create({ a: 9 }), { b: 2, a: 1 }),
     Object.defineProperty({ a: 1 }, "b", { value: 2 }),
     Object.defineProperty({ a: 1 }, "b", { enumerable: true, get: () => ++reads && 2 }),
+    new Proxy({ a: 1, b: 2 }, { ownKeys: () => [] }),
     Object.assign(new Uint8Array(50_000_000), { a: 1, b: 2 }),
     { ...Object.fromEntries(Array.from({ length: 500 }, (_, at) => [`k${at}`, at])), a: 1, b: 2 },
   ];

@@ -14,6 +14,7 @@ test("a load error gives the place, the offending text and a hint", () => {
     ["'<= 30'", "[1..5]", "DecisionTableError", "13:14 [1..5]", /quote this cell: '\[1..5\]'/],
     ["{kg: '<= 30'}", "\n    kg: [1..5)", "DecisionTableError", "14:9 [1..5)", /quote this cell: '\[1..5\)'/],
     ["'<= 30'", "[1..5)", "DecisionTableError", "13:14 [1..5)", /quote this cell: '\[1..5\)'/],
+    ["{kg: '<= 30'}", "\n    kg: >5", "DecisionTableError", "14:5 kg", /quote this cell, as in '>5'/],
     ["<= 30", "=< 30", "FeelValidationError", "13:15 =<", /write <= or >=/],
     ["<= 30", "1..5", "FeelValidationError", "13:16 ..", /needs brackets/],
     ["fee: flat", "fee: flta", "DecisionTableError", "14:15 flta", /did you mean "flat"/],

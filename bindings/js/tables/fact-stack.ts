@@ -15,7 +15,7 @@ let slots = new Float64Array(0);
 let bytes = new Uint8Array(0);
 let top = 0;
 
-/** Also needed once a user's code has grown the memory, which empties every view of it. */
+/** Grows the stack past `end`, and renews its views, which a user's code empties if it grows the memory. */
 function reach(end: number): void {
   // Twice what is used, so that many long texts do not each move the stack.
   const length = top + end + 512;

@@ -70,11 +70,11 @@ function readMembers(object: Record<string, unknown>, holder: Step, start: numbe
 
 function lookUpMembers(object: Record<string, unknown>, holder: Step, start: number, isWalked: boolean): void {
   const { keys, members } = holder;
+  const walked = isWalked ? Object.keys(object) : undefined;
   holder.hasOthers = true;
   for (let position = 0; position < members.length; position++) {
     const key = keys.names[position] as string;
-    const wasRead = isWalked && isListed(object, key);
-    if (!wasRead && isOwnKey(object, key)) read(object[key], members[position] as Step, start);
+    if (isOwnKey(object, key) && !walked?.includes(key)) read(object[key], members[position] as Step, start);
   }
 }
 

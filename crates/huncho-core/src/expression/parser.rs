@@ -89,9 +89,7 @@ impl<'a> Parser<'a> {
     pub fn cell(&mut self) -> Parsed<UnaryTest> {
         if self.token == Token::End && self.depth == 0 {
             let span = 0..self.text.len();
-            // YAML reads an unquoted `>5` as an empty block of text.
-            let help = "write '-' to match anything, and quote a cell that starts with >";
-            let blank = SyntaxError::new(span.clone(), "the cell is blank", help);
+            let blank = SyntaxError::new(span.clone(), "the cell is blank", "write '-' to match anything");
             return if self.dmn { Ok(UnaryTest { form: TestForm::Anything, span }) } else { Err(blank) };
         }
         let start = self.span.start;

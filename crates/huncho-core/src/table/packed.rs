@@ -82,8 +82,8 @@ impl<'a> PackedFacts<'a> {
 /// A whole number below 2^52, from the low bits of its sum with that. `as` saturates, which takes branches in wasm.
 #[inline(always)]
 fn whole(float: f64) -> u64 {
-    const LIMIT: u64 = 1 << 52;
-    (float + LIMIT as f64).to_bits() % LIMIT
+    const TWO_TO_52: u64 = 1 << 52;
+    (float + TWO_TO_52 as f64).to_bits() % TWO_TO_52
 }
 
 impl Facts for PackedFacts<'_> {

@@ -16,7 +16,8 @@ use crate::table::grid::{Failure, Grid, Outcome, Policy, rule_list};
 use crate::{Diagnostic, Location};
 
 const ASSUMPTION: &str = "Columns are treated as independent, so an example may be one that no facts produce. \
-    Each takes any value of its declared type, and null or another type only if one of its cells names that.";
+    Each takes any value of its declared type, and null or another type only if one of its cells names that. \
+    A time of day is one that its offset leaves on the same day in UTC.";
 /// Up to this many rules, it is cheaper to see whether all their overlaps are known than to search on.
 const FEW_RULES: usize = 16;
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use crate::table::feel::{Kind, Scope, Unit, Value};
-use crate::table::grid::{Axis, Column, Grid, Outcome};
+use crate::table::grid::{Admission, Axis, Column, Grid, Outcome};
 
 /// Which values of a column are considered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -140,7 +140,9 @@ impl<'g> Dimension<'g> {
         let named =
             constants.iter().map(|it| if column.kind == Some(DATE) && it.day().is_some() { DATE } else { it.kind() });
         let mut kinds = Vec::new();
-        for kind in named.chain(column.kind) {
+        // DMN reads a bare 2031-04-02 as a subtraction. Its rule must not pass as one that numbers can reach.
+        let is_slip = |kind: Kind| kind == Kind::Number && matches!(column.admission, Admission::Temporal(_));
+        for kind in named.filter(|&kind| !is_slip(kind)).chain(column.kind) {
             if !kinds.contains(&kind) {
                 kinds.push(kind);
             }
@@ -153,7 +155,8 @@ impl<'g> Dimension<'g> {
         let mut points = Vec::new();
         for (line, class) in axis.lines.iter().flat_map(|line| line.classes().map(move |class| (line, class))) {
             let Some(Some(sample)) = axis.samples.get(class) else { continue };
-            let allowed = declared.as_ref().is_none_or(|(test, _)| test.holds(sample, &scope) == Ok(true));
+            let allowed =
+                declared.as_ref().is_none_or(|(test, _)| sample.is_null() || test.holds(sample, &scope) == Ok(true));
             // A sample is whole if any number of its class is.
             let is_fraction = matches!(sample, Value::Number(number) if number.to_f64().fract().abs() > 0.0);
             let typed = kinds.contains(&line.kind) && allowed && !(column.is_integer && is_fraction);

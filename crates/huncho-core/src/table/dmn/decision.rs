@@ -142,12 +142,12 @@ impl<'m> Decision<'m> {
         given: &dyn Facts,
         observe: &mut dyn FnMut(&Node, &Scope, Option<&Value>),
     ) -> Result<Value<'static>> {
-        let Model { nodes, paths, units, .. } = self.model;
+        let Model { nodes, paths, .. } = self.model;
         let mut facts = vec![Value::Null; paths.len()];
         for (at, &(slot, reader)) in self.plan.reads.iter().enumerate() {
             let value = given.value(at).map_err(|why| self.error(nodes.get(reader), Fault::Fact(slot, why)))?;
-            if let Some((fact, unit)) = facts.get_mut(slot).zip(units.get(slot)) {
-                *fact = unit.iter().fold(value, |value, &unit| value.read_as(unit));
+            if let Some(fact) = facts.get_mut(slot) {
+                *fact = value;
             }
         }
         let (mut results, mut room) = (vec![Value::Null; nodes.len()], MAX_RESULT_VALUES);

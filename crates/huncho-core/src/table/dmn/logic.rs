@@ -1,9 +1,8 @@
 //! Reads the table or the expression of one decision.
 
-use foldhash::HashMap;
-
 use super::Body;
 use super::hits::{DecisionTable, Hit, Output};
+use super::names::Bindings;
 use super::types::Types;
 use super::xml::Element;
 use crate::diagnostic::excerpt;
@@ -16,19 +15,18 @@ use crate::{Error, Result};
 
 const INSTANT: Kind = Kind::Temporal(Unit::Instant);
 
-/// For each name that stands for a required decision: its position, and the output meant if it has several.
-pub type Bindings<'d> = HashMap<&'d str, (usize, Option<&'d str>)>;
-
 pub struct LogicReader<'r, 'd> {
     /// How messages name the decision.
     pub owner: &'r str,
     pub grammar: Grammar<'r>,
-    pub bindings: Bindings<'d>,
+    pub bindings: Bindings<'r, 'd>,
     pub types: &'r Types<'d>,
     /// The facts of the whole model.
     pub paths: &'r mut Paths,
     /// The slots of those that this decision reads.
     pub reads: Vec<usize>,
+    /// The first path that reads into a date, a time or a duration, as `due.year` does.
+    pub part_of_time: Option<String>,
 }
 
 impl<'d> LogicReader<'_, 'd> {
@@ -45,21 +43,26 @@ impl<'d> LogicReader<'_, 'd> {
         }
     }
 
-    /// The term that reads a required decision's result, or else a fact.
+    /// The term that reads a required decision's result, or else a fact, as its declared type.
     fn bind(&mut self, path: &[String]) -> Term {
-        if let Some(&(decision, output)) = path.first().and_then(|root| self.bindings.get(root.as_str())) {
-            let members = output.map(str::to_owned).into_iter().chain(path.iter().skip(1).cloned());
-            return Term::Result(decision, members.collect());
+        if path.split_last().is_some_and(|(_, holder)| self.bindings.unit(holder).is_some()) {
+            self.part_of_time.get_or_insert_with(|| path.join("."));
         }
-        let (slot, _) = self.paths.insert_full(path.to_vec());
-        self.reads.push(slot);
-        Term::Fact(slot)
+        let term = match self.bindings.result(path) {
+            Some(((decision, _), members)) => Term::Result(decision, members.to_vec()),
+            None => {
+                let (slot, _) = self.paths.insert_full(path.to_vec());
+                self.reads.push(slot);
+                Term::Fact(slot)
+            }
+        };
+        self.bindings.conversion(path).into_iter().fold(term, |term, unit| Term::ReadAs(unit, Box::new(term)))
     }
 
     fn expression(&mut self, element: Element, text: &str) -> Result<Term> {
         let compiled = Compiler::new(self.grammar, &mut |path| self.bind(path)).expression(text);
         // A literal or a name means the same in the scripting languages that Camunda offers.
-        if !matches!(compiled, Ok(Term::Constant(_) | Term::Fact(_) | Term::Result(..))) {
+        if !matches!(compiled, Ok(Term::Constant(_) | Term::Fact(_) | Term::Result(..) | Term::ReadAs(..))) {
             require_feel(element)?;
         }
         compiled.map_err(|error| element.refused(error))
@@ -141,6 +144,9 @@ impl<'d> LogicReader<'_, 'd> {
             // Camunda 7 has only the type `date`, and means a date and time by it.
             if names_instant && column.admission == Admission::Temporal(Unit::Date) {
                 (column.admission, column.kind) = (Admission::Temporal(Unit::Instant), Some(INSTANT));
+                if let Term::ReadAs(unit @ Unit::Date, _) = &mut column.term {
+                    *unit = Unit::Instant;
+                }
             }
         }
         compiled.map_err(|error| cell.refused(error))

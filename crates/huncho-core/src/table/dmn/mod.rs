@@ -19,6 +19,7 @@ mod decision;
 mod firings;
 mod hits;
 mod logic;
+mod names;
 mod read;
 mod types;
 mod xml;
@@ -31,7 +32,7 @@ use hits::DecisionTable;
 pub use xml::MAX_BYTES;
 
 use super::facts::Paths;
-use super::feel::{Term, Unit};
+use super::feel::Term;
 use crate::diagnostic::{excerpt, suggest};
 use crate::{Error, ErrorKind, Result};
 
@@ -42,8 +43,6 @@ pub struct Model {
     /// Each decision by its name and by its id.
     by_name: HashMap<String, usize>,
     paths: Paths,
-    /// The temporal type that is declared for the fact in each slot.
-    units: Vec<Option<Unit>>,
     source: String,
 }
 
@@ -110,8 +109,7 @@ impl Model {
         let reads = readers.flat_map(|(position, node)| node.reads.iter().map(move |&slot| (slot, position)));
         let reads: Vec<_> = reads.filter(|read| seen.insert(read.0)).collect();
         let is_lookup = order.len() == 1
-            && matches!(self.nodes.get(target), Some(Node { body: Body::Table(table), .. }) if table.is_lookup())
-            && reads.iter().all(|&(slot, _)| self.units.get(slot) == Some(&None));
+            && matches!(self.nodes.get(target), Some(Node { body: Body::Table(table), .. }) if table.is_lookup());
         let positions = is_lookup.then(|| {
             let mut positions = vec![0; self.paths.len()];
             for (position, &(slot, _)) in reads.iter().enumerate() {

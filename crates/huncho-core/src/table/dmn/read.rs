@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::logic::{Bindings, LogicReader};
+use super::logic::LogicReader;
+use super::names::{Bindings, Inputs, aliases_of};
 use super::types::Types;
 use super::xml::{self, Element};
 use super::{Model, Node, in_order};
@@ -12,7 +13,6 @@ use crate::Result;
 use crate::diagnostic::{excerpt, suggest};
 use crate::expression::{Grammar, Names};
 use crate::table::facts::Paths;
-use crate::table::feel::{Kind, Unit};
 
 const LOGIC: [&str; 12] = [
     "decisionTable",
@@ -52,7 +52,7 @@ pub(super) fn read(source: &str) -> Result<Model> {
     for (&id, &position) in &by_id {
         by_name.entry(id.to_owned()).or_insert(position);
     }
-    let inputs: HashMap<&str, Element> =
+    let inputs: Inputs =
         root.children("inputData").flat_map(|input| aliases_of(input).map(move |name| (name, input))).collect();
     let names = shared_names(root, &inputs);
     let mut reader = Reader {
@@ -71,12 +71,11 @@ pub(super) fn read(source: &str) -> Result<Model> {
         let message = format!("the decisions form a cycle: {}", excerpt(&names));
         return Err(members.first().unwrap_or(&root).error("cycle", message).help("remove one of the requirements"));
     }
-    let units = reader.paths.iter().map(|path| reader.unit(path)).collect();
-    Ok(Model { units, nodes, by_name, paths: reader.paths, source })
+    Ok(Model { nodes, by_name, paths: reader.paths, source })
 }
 
 /// The names that every decision can read.
-fn shared_names<'d>(root: Element<'d>, inputs: &HashMap<&'d str, Element<'d>>) -> Names<'d> {
+fn shared_names<'d>(root: Element<'d>, inputs: &Inputs<'d>) -> Names<'d> {
     // With no variable it is Camunda's label for a shape, in which a dot stands for a path.
     let inputs = inputs.iter().filter(|(name, input)| !name.contains('.') || input.child("variable").is_some());
     let members = root.children("itemDefinition").flat_map(|it| it.0.descendants().map(Element));
@@ -92,19 +91,10 @@ fn name_of(element: Element<'_>) -> &str {
     element.attribute("name").or_else(|| element.attribute("id")).unwrap_or_default()
 }
 
-/// The standard's names for the value of a decision or an input.
-fn aliases_of(element: Element<'_>) -> impl Iterator<Item = &str> {
-    element
-        .child("variable")
-        .and_then(|variable| variable.attribute("name"))
-        .into_iter()
-        .chain(element.attribute("name"))
-}
-
 struct Reader<'d> {
     names: &'d Names<'d>,
     types: Types<'d>,
-    inputs: HashMap<&'d str, Element<'d>>,
+    inputs: Inputs<'d>,
     decisions: &'d [Element<'d>],
     by_id: HashMap<&'d str, usize>,
     paths: Paths,
@@ -114,27 +104,19 @@ impl<'d> Reader<'d> {
     fn node(&mut self, decision: Element<'d>) -> Result<Node> {
         let owner = format!("decision '{}'", excerpt(name_of(decision)));
         let requires = self.requirements(decision).map_err(|error| error.within(&owner))?;
-        let bindings = self.bindings(&requires);
-        let names = Names::new(bindings.keys().copied()).within(self.names);
+        let required: Vec<_> = requires.iter().filter_map(|&at| Some((at, *self.decisions.get(at)?))).collect();
         let (types, paths) = (&self.types, &mut self.paths);
+        let bindings = Bindings::new(types, &self.inputs, &required);
+        let names = Names::new(bindings.names()).within(self.names);
+        let grammar = Grammar::Dmn(&names);
         let mut reader =
-            LogicReader { owner: &owner, grammar: Grammar::Dmn(&names), bindings, types, paths, reads: Vec::new() };
+            LogicReader { owner: &owner, grammar, bindings, types, paths, reads: Vec::new(), part_of_time: None };
         let body = reader.body(logic_of(decision).unwrap_or(decision))?;
-        let reads = reader.reads;
-        let mut read_paths = reads.iter().filter_map(|&slot| self.paths.get_index(slot));
-        if let Some(path) = read_paths.find(|path| path.split_last().is_some_and(|it| self.unit(it.1).is_some())) {
-            let message =
-                format!("{owner}: `{}` reads a part of a date, a time or a duration", excerpt(&path.join(".")));
+        if let Some(path) = reader.part_of_time {
+            let message = format!("{owner}: `{}` reads a part of a date, a time or a duration", excerpt(&path));
             return Err(decision.error("unsupported-logic", message).help("pass that part as a fact of its own"));
         }
-        Ok(Node { name: name_of(decision).to_owned(), requires, reads, body, plan: OnceLock::new() })
-    }
-
-    /// The temporal type that is declared for a fact.
-    fn unit(&self, path: &[String]) -> Option<Unit> {
-        let (input, members) = path.split_first()?;
-        let kind = self.types.kind(self.inputs.get(input.as_str())?.child("variable")?, members)?;
-        if let Kind::Temporal(unit) = kind { Some(unit) } else { None }
+        Ok(Node { name: name_of(decision).to_owned(), requires, reads: reader.reads, body, plan: OnceLock::new() })
     }
 
     fn requirements(&self, decision: Element<'d>) -> Result<Vec<usize>> {
@@ -151,22 +133,5 @@ impl<'d> Reader<'d> {
             })
         });
         found.collect()
-    }
-
-    fn bindings(&self, requires: &[usize]) -> Bindings<'d> {
-        let required = || requires.iter().filter_map(|&position| Some((position, *self.decisions.get(position)?)));
-        let mut bindings = Bindings::default();
-        // Camunda 8 reads a required decision by its id, and Camunda 7 by the names of its outputs.
-        for (position, decision) in required() {
-            let outputs: Vec<_> = decision.children("decisionTable").flat_map(|it| it.children("output")).collect();
-            let names = outputs.iter().filter_map(|output| output.attribute("name"));
-            bindings.extend(names.map(|name| (name, (position, (outputs.len() > 1).then_some(name)))));
-            bindings.extend(decision.attribute("id").map(|id| (id, (position, None))));
-        }
-        bindings.retain(|name, _| !self.inputs.contains_key(name));
-        for (position, decision) in required() {
-            bindings.extend(aliases_of(decision).map(|name| (name, (position, None))));
-        }
-        bindings
     }
 }

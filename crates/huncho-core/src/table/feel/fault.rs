@@ -13,6 +13,8 @@ pub enum Fault {
     Incomparable(Kind, Kind),
     /// A value is not of the type that its input declares.
     Declared(&'static str, Kind),
+    /// Text is not the date, time or duration that DMN declares it to be.
+    NotIso(Unit),
     DivisionByZero,
     Overflow,
     TooLarge,
@@ -42,7 +44,7 @@ impl Fault {
     pub fn code(self) -> &'static str {
         match self {
             Self::Fact(_, Unreadable::Missing) => "missing-fact",
-            Self::Fact(..) => "bad-fact",
+            Self::Fact(..) | Self::NotIso(_) => "bad-fact",
             Self::Operands(..) | Self::Operand(..) | Self::Incomparable(..) | Self::Declared(..) => "wrong-type",
             Self::DivisionByZero => "division-by-zero",
             Self::Overflow => "out-of-range",
@@ -53,7 +55,7 @@ impl Fault {
     pub fn help(self) -> &'static str {
         match self {
             Self::Fact(_, Unreadable::Missing) => "add it to the facts, as null if it has no value",
-            Self::Fact(..) => "correct the fact",
+            Self::Fact(..) | Self::NotIso(_) => "correct the fact",
             _ if self.is_time_arithmetic() => "compute it beforehand, and pass the result as a fact",
             Self::Incomparable(Kind::Null, _) => "test for it first, with the cell null or with x != null",
             Self::Operands(..) | Self::Operand(..) | Self::Incomparable(..) | Self::Declared(..) => {
@@ -73,6 +75,7 @@ impl fmt::Display for Fault {
             Self::Operand(operator, kind) => write!(f, "cannot apply {operator} to {kind}"),
             Self::Incomparable(left, right) => write!(f, "cannot compare {left} with {right}"),
             Self::Declared(declared, kind) => write!(f, "the type is {declared}, but the value is {kind}"),
+            Self::NotIso(unit) => write!(f, "the text is not {} in ISO 8601", Kind::Temporal(*unit)),
             Self::DivisionByZero => f.write_str("division by zero"),
             Self::Overflow => f.write_str("the result is out of range"),
             Self::TooLarge => f.write_str("the result is too large to hold"),

@@ -100,7 +100,7 @@ impl Term {
                 let result = scope.results.get(*decision).map_or(Value::Null, Value::borrowed);
                 Ok(members.iter().fold(result, |value, name| value.member(name)))
             }
-            Self::ReadAs(unit, inner) => Ok(inner.value(scope)?.read_as(*unit)),
+            Self::ReadAs(unit, inner) => inner.value(scope)?.read_as(*unit),
             Self::Negate(inner) => inner.value(scope)?.negated(),
             Self::Not(inner) => match inner.value(scope)? {
                 Value::Boolean(flag) => Ok(Value::Boolean(!flag)),

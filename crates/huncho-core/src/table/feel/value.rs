@@ -159,15 +159,20 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// As the temporal type that DMN declares for it, if it can be read so.
-    pub(crate) fn read_as(self, unit: Unit) -> Self {
-        let read = match &self {
-            Self::Text(text) => Temporal::parse(unit, text),
-            Self::Temporal(instant) if unit == Unit::Date => instant.day().map(|day| Temporal(unit, day)),
-            Self::List(items) => return Self::List(items.iter().map(|item| item.clone().read_as(unit)).collect()),
-            _ => None,
+    /// As the temporal type that DMN declares for it. Text must be readable so, and other values stay as they are.
+    pub(crate) fn read_as(self, unit: Unit) -> Result<Self, Fault> {
+        let temporal = match self {
+            Self::Text(text) => Temporal::parse(unit, &text)
+                .or_else(|| Temporal::parse(Unit::Instant, &text).filter(|_| unit == Unit::Date))
+                .ok_or(Fault::NotIso(unit))?,
+            Self::Temporal(temporal) => temporal,
+            Self::List(items) => {
+                let items = items.iter().map(|item| item.clone().read_as(unit).unwrap_or(Value::Null));
+                return Ok(Self::List(items.collect()));
+            }
+            other => return Ok(other),
         };
-        read.map_or(self, Self::Temporal)
+        Ok(Self::Temporal(temporal.day().filter(|_| unit == Unit::Date).map_or(temporal, |day| Temporal(unit, day))))
     }
 
     /// A duration as a number of days.

@@ -51,7 +51,7 @@ impl Admission {
             (Self::NoBoolean, Value::Boolean(_)) => Err(Fault::Declared("number", Kind::Boolean)),
             (Self::Days, Value::Temporal(Temporal(Unit::Duration, micros))) => Value::in_days(*micros),
             (Self::Days, other) if other.kind() != Kind::Number => Err(Fault::Declared("days", other.kind())),
-            (Self::Temporal(unit), _) => Ok(value.read_as(unit)),
+            (Self::Temporal(unit), _) => Ok(value.clone().read_as(unit).unwrap_or(value)),
             _ => Ok(value),
         }
     }
