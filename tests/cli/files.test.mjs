@@ -3,7 +3,6 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { loadDmn, loadRules, memoryJournal, recorder, VERSION } from "huncho-wasm";
 import { DMN, FEES, NET, ROUTE, RULES, routed } from "../record/support.mjs";
 import { folder, home, huncho, json, refused, save } from "./support.mjs";
@@ -56,6 +55,18 @@ test("eval decides for each kind", async () => {
   await refused("eval fees.yaml {} --previous page", /only a policy with clauses/);
   await refused("eval fees.yaml {}", /box.gross/);
   await refused("eval fees.yaml", /the input is empty/);
+});
+
+test("a $date means the same in every time zone, and in a case however it is written", async () => {
+  const decision =
+    '<decision id="d"><literalExpression><text>[at, date("2031-04-02")]</text></literalExpression></decision>';
+  const model = save("dates.dmn", `<definitions>${decision}</definitions>`);
+  const input = '{"at":{"$date":"2031-04-02T05:00:00"}}';
+  assert.match(await printed(`eval ${model} ${input}`, 0, { env: { TZ: "Asia/Tokyo" } }), /2031-04-02T05:00:00Z/);
+  await refused(`eval ${model} {"at":{"$date":"2031-02-30"}}`, /'at' is an invalid date/);
+  const expecting = (day) => `- { input: ${input}, expect: ["2031-04-02T05:00:00Z", { $date: ${day} }] }`;
+  await huncho(`test ${model} ${save("same.yaml", expecting("2031-04-02"))}`, 0);
+  await huncho(`test ${model} ${save("other.yaml", expecting("2031-04-03"))}`, 1);
 });
 
 test("eval explains, a line of a journal too", async () => {
@@ -251,7 +262,7 @@ loadSupervisor("").start().step({ metrics, now: 0 });
 ["shed", "Pay"] satisfies [RuleName, Decision];
 `,
   );
-  const tsc = fileURLToPath(new URL("../../node_modules/.bin/tsc", import.meta.url));
+  const tsc = join(import.meta.dirname, "../../node_modules/.bin/tsc");
   const flags = "--noEmit --strict --skipLibCheck --module nodenext --target esnext use.ts".split(" ");
   const { status, stdout } = spawnSync(tsc, flags, { cwd: folder, encoding: "utf8" });
   assert.equal(status, 0, stdout);

@@ -14,19 +14,23 @@ interface Checked {
 }
 
 /** A search that was cut short has proved nothing, and must not pass as clean. */
-function tableFindings({ findings, complete, reason }: TableReport): Finding[] {
+function tableFindings({ findings, complete, reason }: TableReport, owner: string): Finding[] {
   const cutShort: Finding = {
     code: "incomplete",
     severity: "warning",
-    message: `the check is not complete: ${reason}`,
+    message: `${owner}: the check is not complete: ${reason}`,
+    help: "cover it with cases for `huncho test`, and pass --allow-warnings",
   };
   return complete ? findings : [...findings, cutShort];
 }
 
 function findingsIn({ kind, policy }: Opened, metrics: string[] | undefined, ignoreDefault: boolean): Finding[] {
   if (kind === "policy") return policy.check();
-  if (kind === "table") return tableFindings(policy.check({ ignoreDefault }));
-  if (kind === "dmn") return policy.decisions.flatMap((name) => tableFindings(policy.check(name, { ignoreDefault })));
+  if (kind === "table") return tableFindings(policy.check({ ignoreDefault }), `table '${policy.id}'`);
+  if (kind === "dmn")
+    return policy.decisions.flatMap((name) =>
+      tableFindings(policy.check(name, { ignoreDefault }), `decision '${name}'`),
+    );
   return policy.check({ metrics });
 }
 

@@ -2,7 +2,8 @@ import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Case, CaseStep } from "../generated/huncho.js";
-import { isObject, messageOf } from "../values.js";
+import { decoded } from "../record/values.js";
+import { isDate, isObject, messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { type Called, type Caller, starterOf } from "./calls.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
@@ -22,7 +23,8 @@ interface Failure {
 function fits(expected: unknown, actual: unknown, mayOmit = true): boolean {
   if (Array.isArray(expected) && Array.isArray(actual))
     return expected.length === actual.length && expected.every((item, index) => fits(item, actual[index]));
-  if (!mayOmit || !isObject(expected) || !isObject(actual)) return isDeepStrictEqual(expected, actual);
+  if (!mayOmit || !isObject(expected) || !isObject(actual) || isDate(expected))
+    return isDeepStrictEqual(expected, actual);
   return Object.entries(expected).every(
     ([key, member]) => Object.hasOwn(actual, key) && fits(member, actual[key], false),
   );
@@ -32,7 +34,8 @@ function fits(expected: unknown, actual: unknown, mayOmit = true): boolean {
 function isExpected({ expect, via }: CaseStep, called: Called): boolean {
   const { result, outcome } = called;
   const outputs = isObject(result) && "tableId" in result ? result.outputs : undefined;
-  const isMet = expect === outcome || fits(expect, result) || (outputs !== undefined && fits(expect, outputs));
+  const isLike = (actual: unknown): boolean => fits(decoded(expect), decoded(actual));
+  const isMet = expect === outcome || isLike(result) || (outputs !== undefined && isLike(outputs));
   return isMet && (via === null || via === called.via);
 }
 

@@ -1,5 +1,6 @@
 // Writes facts and metrics as JSON that loses nothing. The core's `Recording` defines the tags.
-import { isDate, isObject, setOwn } from "../values.js";
+import { isDate, isObject, numberOrNaN, setOwn } from "../values.js";
+import { instantOf } from "../wasm/index.js";
 
 /** JSON readers stop at 128 levels. */
 const MAX_DEPTH = 100;
@@ -14,6 +15,9 @@ function encodedDate(date: Date): unknown {
   const year = date.getUTCFullYear();
   return { $date: Number.isNaN(year) ? null : year >= 1 && year < 9999 ? date.toISOString() : date.getTime() };
 }
+
+/** `new Date` would read text in the machine's time zone, and guess at what is not ISO 8601. */
+const decodedDate = (json: unknown): Date => new Date(typeof json === "string" ? instantOf(json) : numberOrNaN(json));
 
 /** A copy as plain JSON. `viaToJson` is for DMN, which reads an object as JSON gives it. */
 export function encoded(value: unknown, viaToJson = false, depth = 0): unknown {
@@ -48,7 +52,7 @@ export function decoded(json: unknown): unknown {
   const tag = tagOf(json);
   if (tag === "$opaque") return json.$opaque === "list" ? [] : {};
   if (tag === "$missing") return undefined;
-  if (tag === "$date") return new Date((json.$date as string | number | null) ?? Number.NaN);
+  if (tag === "$date") return decodedDate(json.$date);
   if (tag === "$number") return /^-?\d+$/.test(String(json.$number)) ? BigInt(`${json.$number}`) : Number(json.$number);
   const members = Object.entries(tag === "$object" ? (json.$object as object) : json);
   return Object.fromEntries(members.map(([key, member]) => [key, decoded(member)]));

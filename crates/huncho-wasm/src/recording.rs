@@ -2,6 +2,7 @@
 
 use huncho_core::journal::RecordSpan;
 use huncho_core::recording::{self, RecordingFindings, RecordingKind, RecordingSummary, Replayer, Subject};
+use huncho_core::table::{Temporal, Unit};
 use huncho_core::{Error, FileKind};
 use js_sys::Uint32Array;
 use tsify::Ts;
@@ -120,6 +121,12 @@ pub fn merge_findings(first: Ts<RecordingFindings>, second: Ts<RecordingFindings
 pub fn outcome_of(kind: Ts<RecordingKind>, result: &str) -> Fallible<String> {
     let unreadable = |cause| Error::config("bad-result", format!("the result cannot be recorded: {cause}"));
     Ok(recording::outcome_of(from_js(&kind, "kind")?, &serde_json::from_str(result).map_err(unreadable)?))
+}
+
+/// The milliseconds since 1970 that a `$date`'s text stands for, or NaN.
+#[wasm_bindgen(js_name = instantOf)]
+pub fn instant_of(text: &str) -> f64 {
+    Temporal::parse(Unit::Instant, text).map_or(f64::NAN, |Temporal(_, micros)| micros.div_euclid(1000) as f64)
 }
 
 /// What a file is. Errors name `file`.
