@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { loadPolicy, replay, wrapAnswers } from "huncho-wasm";
 import { openJournal } from "huncho-wasm/node";
@@ -71,7 +71,7 @@ const report = (name, records, ms, memory = "") =>
   );
 
 function measure(name, journal, stdin = "ignore") {
-  const command = fileURLToPath(new URL("../dist/huncho.js", import.meta.url));
+  const command = join(import.meta.dirname, "../dist/huncho.js");
   const args = ["replay", path("route.yaml"), journal, "--with", "page.enter=0.9", "--json"];
   const start = performance.now();
   const { stdout, stderr } = spawnSync(

@@ -50,13 +50,11 @@ const { metafile } = await build({
   supported: { "regexp-unicode-property-escapes": false },
 });
 
-// Every process parses the chunk, and a short one sooner. Classes keep their names, which errors and stack traces show.
-const chunk = join(
-  root,
-  Object.keys(metafile.outputs).find((path) => parse(path).name.startsWith("chunk-")),
-);
+// Every process parses the chunk, and a short one sooner. Classes and exports keep their names, which stack traces show.
+const [name, { exports }] = Object.entries(metafile.outputs).find(([path]) => parse(path).name.startsWith("chunk-"));
+const chunk = join(root, name);
 const readable = readFileSync(chunk, "utf8");
-const reserved = readable.match(/(?<=\bclass )\w+|\w+(?= = class\b)/g);
+const reserved = [...exports, ...readable.match(/(?<=\bclass )\w+|\w+(?= = class\b)/g)];
 const format = { ascii_only: true, max_line_len: 120, preserve_annotations: true };
 writeFileSync(chunk, (await minify(readable, { module: true, compress: false, mangle: { reserved }, format })).code);
 

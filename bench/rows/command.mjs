@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { facts, fileOf, INPUTS } from "../support/inputs.mjs";
 
-const command = fileURLToPath(new URL("../../dist/huncho.js", import.meta.url));
+const command = join(import.meta.dirname, "../../dist/huncho.js");
 const evidence = (n) => [fileOf("policy", 3), fileOf("journal", n), "--labels", fileOf("labels", n)];
 
 /** By row: the kind of input that gives the two sizes, the arguments after the subcommand, and the exit code. */

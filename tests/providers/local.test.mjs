@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { scratchFolder } from "../support/scratch.mjs";
 import { REQUEST, TOPIC } from "./support.mjs";
@@ -11,7 +11,7 @@ import { REQUEST, TOPIC } from "./support.mjs";
 // A copy of the package, away from any node_modules that may hold the peer.
 const copy = scratchFolder();
 for (const name of ["package.json", "dist"]) {
-  cpSync(fileURLToPath(new URL(`../../${name}`, import.meta.url)), join(copy, name), { recursive: true });
+  cpSync(join(import.meta.dirname, "../..", name), join(copy, name), { recursive: true });
 }
 const { createLocal, local } = await import(pathToFileURL(join(copy, "dist/local.js")));
 

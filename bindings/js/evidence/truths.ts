@@ -46,14 +46,12 @@ function addLabels(set: wasm.LabelSet, labels: readonly Label[]): void {
 async function readStore(set: wasm.LabelSet, store: Pick<Labels, "read">): Promise<void> {
   const source = labelFiles.get(store.read);
   if (!source) return addLabels(set, await store.read());
-  const reader = new wasm.LabelReader(source.file);
+  using reader = new wasm.LabelReader(source.file);
   try {
     await pushFile(reader, source.file);
     for (const skipped of reader.finish(set)) (source.onSkip ?? warnOfSkipped)(skipped);
   } catch (error) {
     if (!isMissing(error)) throw error;
-  } finally {
-    reader.free();
   }
 }
 

@@ -111,7 +111,7 @@ export class Run implements Disposable {
     const cells = new Float64Array(this.#capacity * this.#sheet.width);
     const outcomes = new Map<string, number>();
     const place = (index: number): string => `records[${index}]`;
-    for (let next = 0; next < records.length; ) {
+    for (let next = 0; next < records.length;) {
       const count = this.#write(records, next, entries, cells, outcomes);
       if (count === 0) return;
       const valid = this.feed.takeEntries(entries.subarray(0, count * ENTRY_FIELDS), cells);

@@ -66,7 +66,7 @@ export class MetricReader {
       return value !== undefined;
     };
     for (const name of this.#keys.names) take(name);
-    for (let layer = 0; this.#readsLayers && take(layerName(layer)); ) layer++;
+    for (let layer = 0; this.#readsLayers && take(layerName(layer));) layer++;
     if (found.size === 0) checkEmpty(metrics);
     return [[...found.keys()], Float64Array.from(found.values())];
   }
@@ -103,7 +103,7 @@ export class MetricReader {
   #appendLayers(metrics: object, values: number[]): number {
     const first = this.#keys.names.length;
     let end = first;
-    for (let value = metricOf(metrics, layerName(0)); value !== undefined; ) {
+    for (let value = metricOf(metrics, layerName(0)); value !== undefined;) {
       values[end++] = value;
       value = metricOf(metrics, layerName(end - first));
     }

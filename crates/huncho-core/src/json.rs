@@ -164,8 +164,8 @@ impl<'a> Token<'a> {
         let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
         let whole = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
         // V8's conversion to a float waits for the last division, so the bits are put in place instead.
-        const UNIT_STEPS: f64 = (1_u64 << 52) as f64;
-        Some((f64::from_bits(UNIT_STEPS.to_bits() | whole) - UNIT_STEPS) / 1e8)
+        const TWO_TO_52: f64 = (1_u64 << 52) as f64;
+        Some((f64::from_bits(TWO_TO_52.to_bits() | whole) - TWO_TO_52) / 1e8)
     }
 
     /// The bytes of a short string, quotes included, padded with zeros.

@@ -35,7 +35,7 @@ pub fn reserve_bytes(count: usize) -> Fallible<*mut u8> {
     BYTES.with_borrow_mut(|slots| reserve(slots, count))
 }
 
-/// The address of a stack of at least `count` slots for tables' facts, with all that it held. It holds likewise.
+/// The address of the stack of tables' facts, grown to `count` slots. It holds until the next call to this function.
 #[wasm_bindgen(js_name = reserveFacts)]
 pub fn reserve_facts(count: usize) -> Fallible<*mut f64> {
     FACTS.with_borrow_mut(|stack| reserve(stack, count))

@@ -190,7 +190,7 @@ async function readText(response: Response): Promise<string | undefined> {
   const reader = response.body.getReader();
   const decoder = new TextDecoder();
   let text = "";
-  for (let size = 0; size <= LARGEST_REPLY_MIB * 2 ** 20; ) {
+  for (let size = 0; size <= LARGEST_REPLY_MIB * 2 ** 20;) {
     const { done, value } = await reader.read();
     if (done) return text + decoder.decode();
     size += value.length;

@@ -13,7 +13,7 @@ use crate::diagnostic::excerpt;
 use crate::journal::bad_record;
 use crate::json::Token;
 use crate::policy::Via;
-use crate::replay::{Flaps, ReplaySummary};
+use crate::replay::{Flaps, ReplaySummary, Step};
 use crate::words::Words;
 use crate::{Error, Result};
 
@@ -166,7 +166,7 @@ impl Replayer {
         }
         *self.transitions.entry([recorded, replayed]).or_default() += 1;
         self.indexes.push(index);
-        self.steps.push((replayed << 3) | (u32::from(replayed != recorded) << 2) | via as u32);
+        self.steps.push(Step::new(replayed, via as u32).marked(replayed != recorded).0);
         Ok(())
     }
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use wide::{f64x4, u32x4};
 
-use super::{Batch, Entry, Outcomes};
+use super::{Batch, Entry, Outcomes, Step};
 use crate::policy::Signal;
 
-/// A [`Step`](super::Step) for each record of a batch, in columns. Each outcome has one, for when it was the previous
+/// A [`Step`] for each record of a batch, in columns. Each outcome has one, for when it was the previous
 /// outcome, and a last one is for when no clause is held.
 #[derive(Debug, Default)]
 pub(crate) struct Choices {
@@ -37,7 +37,8 @@ impl Choices {
             let held = held.chunks_exact_mut(self.stride).nth(outcome as usize).unwrap_or_default();
             let readings = batch.readings_of(clause).as_chunks().0;
             for ((&readings, held), unheld) in readings.iter().zip(held.as_chunks_mut().0).zip(&mut *unheld) {
-                let steps = |is_held| gate.signals(f64x4::from_array(readings), is_held).numbers(outcome << 3);
+                let steps =
+                    |is_held| gate.signals(f64x4::from_array(readings), is_held).numbers(Step::new(outcome, 0).0);
                 let (if_held, if_not) = (u32x4::from_array(*held), u32x4::from_array(*unheld));
                 *held = (if_held | (steps(true) & is_open(if_held | if_not))).to_array();
                 *unheld = (if_not | (steps(false) & is_open(if_not))).to_array();
@@ -49,7 +50,7 @@ impl Choices {
     #[inline]
     pub fn fall_back(&mut self, outcomes: &Outcomes) {
         let signal = if outcomes.fallback == Entry::NONE { Signal::FAULT } else { Signal::MISS };
-        let last_resort = u32x4::splat((outcomes.fallback << 3) | signal.0);
+        let last_resort = u32x4::splat(Step::new(outcomes.fallback, signal.0).0);
         for unheld in self.steps.get_mut(self.outcomes * self.stride..).unwrap_or_default().as_chunks_mut().0 {
             let steps = u32x4::from_array(*unheld);
             *unheld = (steps | (last_resort & is_open(steps))).to_array();

@@ -10,10 +10,24 @@ use crate::policy::{Signal, Via};
 pub struct Step(pub u32);
 
 impl Step {
+    const OUTCOME_SHIFT: u32 = 3;
+    const CHANGED: u32 = 4;
+
+    /// A step that is not marked as changed. `signal` is the number of a [`Signal`].
+    #[inline]
+    pub(crate) fn new(outcome: u32, signal: u32) -> Self {
+        Self(outcome << Self::OUTCOME_SHIFT | signal)
+    }
+
+    #[inline]
+    pub(crate) fn marked(self, is_changed: bool) -> Self {
+        Self(self.0 | if is_changed { Self::CHANGED } else { 0 })
+    }
+
     /// The replayed outcome, as a number of [`Outcomes`].
     #[inline]
     pub fn outcome(self) -> u32 {
-        self.0 >> 3
+        self.0 >> Self::OUTCOME_SHIFT
     }
 
     #[inline]
@@ -23,7 +37,7 @@ impl Step {
 
     /// Whether that is not the recorded one.
     pub fn changed(self) -> bool {
-        self.0 & 4 != 0
+        self.0 & Self::CHANGED != 0
     }
 
     /// How it was reached.
@@ -139,13 +153,13 @@ fn mark_changes(recorded: &[u32], steps: &mut [u32], mut count: impl FnMut(u32, 
     {
         let mut changed = u32::MAX;
         for ((&recorded, &steps), at) in recorded.as_chunks().0.iter().zip(steps.as_chunks().0).zip((0..).step_by(4)) {
-            let same = (u32x4::from_array(steps) >> 3_u32).simd_eq(u32x4::from_array(recorded));
+            let same = (u32x4::from_array(steps) >> Step::OUTCOME_SHIFT).simd_eq(u32x4::from_array(recorded));
             changed ^= cast::<_, i32x4>(same).to_bitmask() << at as u32;
         }
         while let Some(at) = changed.lowest_one() {
             if let (Some(&recorded), Some(step)) = (recorded.get(at as usize), steps.get_mut(at as usize)) {
                 count(recorded, Step(*step).outcome());
-                *step |= 4;
+                *step = Step(*step).marked(true).0;
             }
             changed &= changed - 1;
         }

@@ -45,7 +45,7 @@ enum Mode {
 impl Loan {
     pub fn new(shelf: &Shelf, request: Request) -> Self {
         let last = shelf.0.lock().ok().and_then(|mut last| last.take()).filter(|(last, _)| *last == request);
-        let fits = request.records.saturating_mul(4 * size_of::<u32>() + request.layout.width() * size_of::<f64>())
+        let fits = request.records.saturating_mul(Links::RECORD_BYTES + request.layout.width() * size_of::<f64>())
             <= MOST_BYTES;
         let (mode, batches) = match last {
             Some((_, batches)) if !batches.is_empty() => (Mode::Lending, batches),

@@ -25,6 +25,8 @@ pub(crate) struct Links {
 impl Links {
     /// In place of an outcome: whatever replay last gave the record's key.
     pub const LATEST: u32 = Entry::NONE - 1;
+    /// What each record takes: a number in each column.
+    pub const RECORD_BYTES: usize = 4 * size_of::<u32>();
     /// As many records as a word has bits.
     pub const GROUP: usize = u32::BITS as usize;
 

@@ -7,8 +7,8 @@ use super::pairs::{Pair, sorted_distinct};
 use super::tally::Counts;
 use crate::cuts::Cuts;
 
-/// A threshold is compared by its rank among a tile's, which must fit in a lane. A grid has hardly more
-/// thresholds than pairs, as each `enter` starts again from the lowest `exit`.
+/// A threshold is compared by its rank among a tile's, which must fit in a lane. A tile has at most four more
+/// thresholds than pairs: each `enter` starts again from the lowest `exit`, and only the current pair is off the grid.
 pub(super) const TILE: usize = 240;
 /// An outcome that no clause has, or none at all.
 pub(super) const OTHER: u8 = 254;
