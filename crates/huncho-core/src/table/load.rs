@@ -148,7 +148,7 @@ impl<'d> Reader<'d> {
             };
             let cell = self.document.node(id);
             let text = cell.as_str().ok_or_else(|| unquoted(cell).within(self.cell_locator(position, column)))?;
-            if text.is_empty() && !cell.is_quoted() {
+            if text.is_empty() && cell.span().is_empty() {
                 let error = self.document.error(name.id, "unquoted-cell", "YAML reads this cell as an empty block");
                 return Err(error.help("quote this cell, as in '>5'").within(self.cell_locator(position, column)));
             }
