@@ -1,4 +1,5 @@
-import { setOwn } from "./values.js";
+import { ConfigError } from "./errors.js";
+import { described, setOwn } from "./values.js";
 
 type Flat<T> = { [K in keyof T]: T[K] } & {};
 type Renamed<T, M> = { [K in keyof T as K extends keyof M ? (M[K] extends string ? M[K] : K) : K]: T[K] };
@@ -14,6 +15,14 @@ function truncated(text: string, kept: number): string {
   return `${text.slice(0, headEnd)}[...${tailStart - headEnd} omitted...]${text.slice(tailStart)}`;
 }
 
+/** A list in place of a key would hide nothing, and say nothing. */
+function checked(keys: readonly unknown[], step: string): string[] {
+  return keys.map((key) => {
+    if (typeof key === "string" || typeof key === "number") return String(key);
+    throw new ConfigError(`${step}: a key is ${described(key)}; give each by itself, as in ${step}("card", "ssn")`);
+  });
+}
+
 /** Builds what a model is shown, a step at a time. Each step gives a new shape and works on top-level keys only. */
 export class Shape<T extends object> {
   readonly #value: Record<string, unknown>;
@@ -25,11 +34,11 @@ export class Shape<T extends object> {
 
   /** Keeps only `keys`, in that order. */
   pick<K extends keyof T & string>(...keys: K[]): Shape<Pick<T, K>> {
-    return this.#taking(keys);
+    return this.#taking(checked(keys, "pick"));
   }
 
   omit<K extends keyof T & string>(...keys: K[]): Shape<Omit<T, K>> {
-    const omitted = new Set<string>(keys);
+    const omitted = new Set(checked(keys, "omit"));
     return this.#taking(Object.keys(this.#value).filter((key) => !omitted.has(key)));
   }
 
@@ -43,7 +52,7 @@ export class Shape<T extends object> {
 
   /** Sets each of `keys` to `"[redacted]"`. */
   redact<K extends keyof T & string>(...keys: K[]): Shape<Flat<Omit<T, K> & Record<K, string>>> {
-    return this.#setting(keys, "[redacted]");
+    return this.#setting(checked(keys, "redact"), "[redacted]");
   }
 
   add<K extends string, V>(key: K, value: V): Shape<Flat<Omit<T, K> & Record<K, V>>> {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { memoryJournal, noul } from "huncho-wasm";
+import { memoryJournal, noul, shape } from "huncho-wasm";
 import { asking, echo, pager, urgent } from "../support/desk.mjs";
 
 const child = (options, name = "child") =>
@@ -117,4 +117,26 @@ test("a shaped child of a speculative parent calls for itself, and a clash of id
     .branch({ page: child() }, { speculative: true });
   await assert.rejects(clashing.decide({ p: 1 }), { name: "ConfigError", message: /"page.urgent"/ });
   assert.equal(requests.length, 0);
+});
+
+test("an abort ends a call whose foreign child takes no notice of it", async () => {
+  const controller = new AbortController();
+  const deaf = { decide: () => new Promise(() => controller.abort(new Error("too late"))) };
+  const pending = pager().branch({ page: deaf }).decide({ p: 0.9 }, { signal: controller.signal });
+  await assert.rejects(pending, /too late/);
+});
+
+test("a shape that gives no state is refused", async () => {
+  await assert.rejects(
+    pager()
+      .shape((input) => shape(input))
+      .decide({ p: 0.9 }),
+    /end it with \.build\(\)/,
+  );
+  await assert.rejects(
+    pager()
+      .shape(() => {})
+      .decide({ p: 0.9 }),
+    /returned nothing/,
+  );
 });

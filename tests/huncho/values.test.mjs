@@ -70,3 +70,9 @@ test("truncate keeps both ends, and cuts between code points", () => {
   );
   assert.equal(cut("😀😀😀😀😀", 6), "😀[...6 omitted...]😀");
 });
+
+test("a list in place of a shape's keys is refused, as it would hide nothing", () => {
+  for (const step of ["pick", "omit", "redact"])
+    assert.throws(() => shape({ card: 1 })[step](["card"]), { name: "ConfigError", message: /give each by itself/ });
+  assert.deepEqual(shape({ 1: "a", b: 2 }).omit(1).build(), { b: 2 });
+});

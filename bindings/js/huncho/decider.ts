@@ -8,6 +8,7 @@ import { timestamp } from "../journal/timestamp.js";
 import type { JournalRecord } from "../journal/types.js";
 import type { EvaluateResult, Questions, RawAnswer, State } from "../model/types.js";
 import { type Policy, VIAS } from "../policy/policy.js";
+import { Shape } from "../shape.js";
 import { described, isThenable, setOwn } from "../values.js";
 import { Memory } from "./memory.js";
 import { Turns } from "./turns.js";
@@ -133,7 +134,8 @@ export class Decider {
       child = await next.#visit(next.blueprint.shape ? input : state, call, undefined, id, paid);
       next.#announce(child);
     } else if (next) {
-      child = (await next.decide(state, { key, parentId: id, ...(signal && { signal }) })) as Decision;
+      const pending = next.decide(state, { key, parentId: id, ...(signal && { signal }) });
+      child = (await unlessAborted(Promise.resolve(pending), signal)) as Decision;
     }
     const path = child ? [outcome, ...(child.path ?? [child.outcome])] : [outcome];
 
@@ -183,6 +185,8 @@ export class Decider {
     const { shape } = this.blueprint;
     const state = shape ? shape(input as never) : (input as State);
     if (isThenable(state)) throw this.fault("the state is a promise; await the input, and keep shape() synchronous");
+    if (state instanceof Shape) throw this.fault("the state is an unfinished shape; end it with .build()");
+    if (shape && state === undefined) throw this.fault("its shape() returned nothing; return the state");
     return state;
   }
 
