@@ -49,6 +49,35 @@ test("a key is followed across restarts", async () => {
   assert.deepEqual(outcomesOf(result), [BACK_OFF, BACK_OFF, "no action"]);
 });
 
+test("a key is followed across a restart with an edited file, from a state in any key order", async () => {
+  const journal = memoryJournal();
+  const first = recorder(loadProtocol(NET).start(), { journal, name: "net", key: "tenant" });
+  await first.step({ errors: 0.6 });
+  const saved = Object.fromEntries(Object.entries(first.run.state()).reverse());
+  const edited = loadProtocol(NET.replace("tripped]", "tripped, spare]"));
+  await recorder(edited.start(saved), { journal, name: "net", key: "tenant" }).step({ errors: 0.6 });
+  const lenient = loadProtocol(NET.replace("> 0.5", "> 0.7"));
+  assert.deepEqual(outcomesOf(replay(journal.records, lenient, { name: "net" })), ["NOMINAL", "NOMINAL"]);
+});
+
+test("a kept metric that was no number fails a version that reads it", async () => {
+  const step = { ...storm(0), metrics: { retries: 9, p95: "900" } };
+  const records = await recorded(loadRules(RULES), [step], { keep: ["p95"] });
+  assert.equal(replay(records, loadRules(RULES)).changed, 0);
+  const { failedReasons } = replay(records, loadRules(RULES.replace("metric: errors", "metric: p95")));
+  assert.deepEqual(failedReasons, [{ code: "bad-metric", reason: 'the metric "p95" must be a number', count: 1 }]);
+});
+
+test("layers stand in for the level, and SCPN's action on one can be opposed", async () => {
+  const supervisor = loadSupervisor(RULES.replace("load, scope: global, value: -1", "K, scope: layer_2, value: 1"));
+  const records = await recorded(supervisor, [{ metrics: { R_0: 0.9, retries: 0, errors: 0 }, now: 0 }]);
+  assert.deepEqual(replay(records, supervisor).neverAppeared, []);
+  assert.deepEqual(
+    supervisor.check().map(({ code }) => code),
+    ["opposing-actions"],
+  );
+});
+
 test("every part of an action counts as a change", async () => {
   const records = await recorded(loadRules(RULES), [storm(0)]);
   const edits = [

@@ -1,5 +1,5 @@
 import type { Recording } from "../generated/huncho.js";
-import { sha256Now } from "../hash.js";
+import { sha256Now, stableStringify } from "../hash.js";
 import { REGIMES, regimePosition } from "../rules/input.js";
 import type { Metrics } from "../rules/metrics.js";
 import type { ProtocolRun } from "../rules/protocol.js";
@@ -29,6 +29,9 @@ interface Snapshot {
   readonly hash: string;
 }
 
+/** `json` has sorted keys, as a database may give a state back in any order. */
+const hashOf = (json: string): string => sha256Now(json).slice(0, HASH_DIGITS);
+
 /** A run whose steps are recorded. */
 export class RunRecorder<Run extends AnyRun> {
   readonly run: Run;
@@ -39,7 +42,7 @@ export class RunRecorder<Run extends AnyRun> {
   /** The state after the last step that was recorded, unless that record was lost. */
   #last: Snapshot | undefined;
   #stepsSinceState = 0;
-  #mayBeFresh: boolean;
+  #isFirst: boolean;
 
   /** @internal */
   constructor(run: Run, options: RecorderOptions, key: string | undefined) {
@@ -49,7 +52,7 @@ export class RunRecorder<Run extends AnyRun> {
     this.run = run;
     this.#keep = options.keep;
     this.#log = new Log(options.journal, name, run.policy.kind);
-    this.#mayBeFresh = !run.resumed && !ids.has(run);
+    this.#isFirst = !ids.has(run);
     this.#id = ids.get(run) ?? crypto.randomUUID();
     this.#key = checkedKey(key ?? this.#id);
     ids.set(run, this.#id);
@@ -89,8 +92,8 @@ export class RunRecorder<Run extends AnyRun> {
     const [last, slots] = [this.#last, this.run.packed()];
     if (last?.packed.length === slots.length && last.packed.every((number, at) => Object.is(number, slots[at])))
       return last;
-    const [packed, json] = [Array.from(slots), JSON.stringify(this.run.state())];
-    return { packed, json, hash: sha256Now(json).slice(0, HASH_DIGITS) };
+    const [packed, json] = [Array.from(slots), stableStringify(this.run.state())];
+    return { packed, json, hash: hashOf(json) };
   }
 
   #kept(metrics: Record<string, unknown>, seen: Record<string, number>): Pick<Recording, "metrics" | "complete"> {
@@ -105,23 +108,31 @@ export class RunRecorder<Run extends AnyRun> {
     for (const name of names) {
       const holder = Object.hasOwn(seen, name) ? seen : metrics;
       const value = isObject(holder) && Object.hasOwn(holder, name) ? holder[name] : undefined;
-      setOwn(kept, name, typeof value === "number" ? encoded(value) : null);
+      setOwn(kept, name, typeof value === "number" ? encoded(value) : value == null ? null : { $opaque: "object" });
     }
     return { metrics: kept as NonNullable<Recording["metrics"]>, ...(keep === "all" && { complete: true }) };
   }
 
   /** What ties the step just taken to the one before it. */
   #thread(before: Snapshot): Partial<Recording> {
-    const { policy } = this.run;
     const thread: Partial<Recording> = { run: this.#id };
-    if (this.#mayBeFresh && before.json === JSON.stringify(policy.start().state())) thread.fresh = true;
-    this.#mayBeFresh = false;
+    const { fresh, from = before.hash } = this.#isFirst ? this.#beginning(before) : {};
+    this.#isFirst = false;
+    if (fresh) thread.fresh = true;
     if (before !== this.#last || ++this.#stepsSinceState * STATE_BYTES_PER_STEP >= before.json.length) {
       this.#stepsSinceState = 0;
       thread.start = JSON.parse(before.json);
     }
     this.#last = this.#snapshot();
-    return { ...thread, from: before.hash, to: this.#last.hash };
+    return { ...thread, from, to: this.#last.hash };
+  }
+
+  /** How the run began, unless it has moved since. An edited file changes a state, so it goes by the one given. */
+  #beginning(before: Snapshot): Pick<Recording, "fresh" | "from"> {
+    const { policy, resumedFrom } = this.run;
+    const given = resumedFrom && JSON.parse(resumedFrom);
+    if (before.json !== stableStringify(policy.start(given).state())) return {};
+    return given ? { from: hashOf(stableStringify(given)) } : { fresh: true };
   }
 }
 

@@ -21,8 +21,8 @@ export interface RunMemory {
   seat: number;
   /** It is out of date while the run has a seat. */
   packed: Float64Array;
-  /** Whether it was started from a state. */
-  readonly resumed: boolean;
+  /** The JSON of the state that it was started from, if any. */
+  readonly resumedFrom: string | undefined;
 }
 
 /** The most slots that a result or a packed run takes besides those of its rules and places. */
@@ -62,11 +62,9 @@ export class Host<M extends Machine> {
   }
 
   start(state: unknown): RunMemory {
-    const run = { seat: -1, packed: this.#fresh, resumed: state !== undefined && state !== null };
-    if (run.resumed) {
-      const json = JSON.stringify(state) ?? "null";
-      this.machine.restore(this.seat(run), json);
-    }
+    const resumedFrom = state == null ? undefined : (JSON.stringify(state) ?? "null");
+    const run = { seat: -1, packed: this.#fresh, resumedFrom };
+    if (resumedFrom !== undefined) this.machine.restore(this.seat(run), resumedFrom);
     return run;
   }
 

@@ -16,8 +16,8 @@ export abstract class MetricRun<Policy extends MetricPolicy, State> {
   }
 
   /** @internal */
-  get resumed(): boolean {
-    return this.#memory.resumed;
+  get resumedFrom(): string | undefined {
+    return this.#memory.resumedFrom;
   }
 
   /** What it remembers, as plain JSON for `start`. */

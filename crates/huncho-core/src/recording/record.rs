@@ -63,9 +63,12 @@ pub struct Recording {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "tsify", tsify(type = "Record<string, unknown>"))]
     pub facts: Option<Map<String, Value>>,
-    /// For a run: each metric, or null for one that was missing.
+    /// For a run: each metric, with null for one that was missing and `$opaque` for one that was no number.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "tsify", tsify(type = "Record<string, number | null | { $number: string }>"))]
+    #[cfg_attr(
+        feature = "tsify",
+        tsify(type = "Record<string, number | null | { $number: string } | { $opaque: string }>")
+    )]
     pub metrics: Option<Map<String, Value>>,
     /// All facts or metrics were kept, so any other was missing.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,10 +8,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::fields::{Fields, text_of};
 use super::replayer::{Engine, Notes, Replayed};
 use super::tables::Started;
-use crate::Result;
 use crate::journal::bad_record;
 use crate::json::{Members, Token};
 use crate::rules::{Inventory, ProtocolRun, Regime, RulesRun, Run, SupervisorRun};
+use crate::{Error, ErrorKind, Result};
 
 /// How many runs may take turns under one key and each be followed.
 const RUNS_PER_KEY: usize = 8;
@@ -55,6 +55,11 @@ pub(super) struct Runs {
     threads: Vec<Vec<Thread>>,
 }
 
+/// Whether it was given, but not as a number.
+fn is_opaque(source: &str) -> bool {
+    Members::of(source).is_some_and(|tagged| tagged.get("$opaque").is_some())
+}
+
 /// None if it was missing.
 fn metric(source: &str, name: &str) -> Result<Option<f64>> {
     let number = match source.as_bytes() {
@@ -78,16 +83,22 @@ impl Runs {
         (Box::new(Self { stepper, inventory, fresh, before, readings, threads }), rules, reads)
     }
 
-    /// Fills the readings, and names a metric that the record is silent on.
-    fn read(&mut self, record: &mut Fields, notes: &mut Notes) -> Result<Option<String>> {
+    /// Fills the readings, or else says why the step cannot be taken.
+    fn read(&mut self, record: &mut Fields, notes: &mut Notes) -> Result<Option<Replayed>> {
         let mut metrics = record.metrics.take().ok_or_else(|| bad_record("metrics", "an object"))?;
-        let (complete, mut lacked) = (record.complete, None);
+        let (complete, mut obstacle) = (record.complete, None);
         let mut read = |name: &str| {
-            let source = metrics.get(name);
-            if source.is_none() && !complete && lacked.is_none() {
-                lacked = Some(name.to_owned());
-            }
-            metric(source.unwrap_or("null"), name)
+            let found = match metrics.get(name) {
+                Some(source) if is_opaque(source) => {
+                    let message = format!("the metric {name:?} must be a number");
+                    Replayed::Failed(Error::new(ErrorKind::Type, "bad-metric", message))
+                }
+                Some(source) => return metric(source, name),
+                None if complete => return Ok(None),
+                None => Replayed::Lacking(format!("the metric {name:?} was not kept")),
+            };
+            obstacle.get_or_insert(found);
+            Ok(None)
         };
         let Readings { named, layers } = &mut self.readings;
         named.clear();
@@ -100,13 +111,13 @@ impl Runs {
                 layers.push(layer);
             }
         }
-        Ok(lacked)
+        Ok(obstacle)
     }
 }
 
 impl Engine for Runs {
     fn replay(&mut self, record: &mut Fields, key: usize, notes: &mut Notes) -> Result<Replayed> {
-        let lacked = self.read(record, notes)?;
+        let obstacle = self.read(record, notes)?;
         let hash = |source: &str| xxh3_64(source.as_bytes());
         let (run, from, to, fresh) = (hash(record.run), hash(record.from), hash(record.to), record.fresh);
         self.threads.resize_with(self.threads.len().max(key + 1), Vec::new);
@@ -116,8 +127,8 @@ impl Engine for Runs {
         let own = threads.iter().position(|thread| thread.run == run);
         let position = own.or_else(|| threads.iter().rposition(|thread| thread.to == from && !fresh));
         let thread = position.map(|position| threads.remove(position));
-        if let Some(name) = lacked {
-            return Ok(Replayed::Lacking(format!("the metric {name:?} was not kept")));
+        if let Some(obstacle) = obstacle {
+            return Ok(obstacle);
         }
         // A step that did not follow on from the one before it must not in replay either.
         let follows_on = thread.as_ref().is_some_and(|thread| thread.to == from);
@@ -215,6 +226,9 @@ impl Stepper for SupervisorRun {
 
     fn step(&mut self, record: &Fields, metrics: &Readings, notes: &mut Notes) -> Result<Replayed> {
         let step = self.step_values(&metrics.named, &metrics.layers, now(record), record.hard_violation)?;
+        if let Some(level) = self.policy().stand_in_level().filter(|_| !metrics.layers.is_empty()) {
+            notes.appeared.tick(level);
+        }
         let (fired, rule_count) = (self.rules().fired(), self.policy().rules().rule_count());
         let transition = step.fired.map(|transition| rule_count + transition);
         fired.iter().copied().chain(transition).for_each(|position| notes.fired.tick(position));

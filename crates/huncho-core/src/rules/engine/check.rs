@@ -53,6 +53,7 @@ impl Rules {
                 let opposing =
                     defaults.iter().filter(|(regime, by)| rule.regimes.contains(*regime) && by.opposes(action));
                 opponents.extend(opposing.map(|(regime, _)| format!("the default action of {regime}")));
+                opponents.dedup();
                 let mut rules = pushes.against(action).filter_map(|other| {
                     let earlier = self.rules.get(other)?;
                     together.get_mut(other)?.get_or_insert_with(|| rule.can_fire_with(earlier)).then_some(earlier)

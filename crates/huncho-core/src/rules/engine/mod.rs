@@ -116,6 +116,11 @@ impl Rules {
         }
     }
 
+    /// Whether the metric at a position is among those known when the rules were read.
+    pub(super) fn reads(&self, metric: usize) -> bool {
+        metric < self.metrics.list().len()
+    }
+
     /// How many rules it has.
     pub fn rule_count(&self) -> usize {
         self.rules.len()

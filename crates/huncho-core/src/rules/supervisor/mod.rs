@@ -17,6 +17,7 @@ use super::comparison::unsupplied;
 use super::metrics::Names;
 use super::{Action, Inventory, Protocol, Regime, Rules, scpn};
 use crate::Diagnostic;
+use crate::sorting::sorted;
 
 /// What proposes the regime.
 #[derive(Debug, Clone, Copy)]
@@ -106,8 +107,24 @@ impl Supervisor {
             findings.push(finding.help("every step would be CRITICAL; name a supplied metric in the option \"level\""));
         }
         findings.extend(self.net.check(supplied));
-        findings.extend(self.rules.check_beside(names.as_ref(), &self.defaults));
+        findings.extend(self.rules.check_beside(names.as_ref(), &self.possible_defaults()));
         findings
+    }
+
+    /// The position of the metric that is read only for want of layers.
+    pub(crate) fn stand_in_level(&self) -> Option<usize> {
+        if let Proposer::Layers(metric) = self.proposer { (!self.rules.reads(metric)).then_some(metric) } else { None }
+    }
+
+    /// The defaults, with SCPN's action on the first layer and on each that a rule acts on.
+    fn possible_defaults(&self) -> Vec<(Regime, Action)> {
+        let actions = (0..self.rules.rule_count()).flat_map(|rule| self.rules.actions(rule));
+        let mut layers = vec![0];
+        layers.extend(actions.filter_map(|action| action.scope.strip_prefix("layer_")?.parse::<usize>().ok()));
+        let mut layers = sorted(&layers);
+        layers.dedup();
+        let relieving = layers.into_iter().filter(|_| self.relieves_layer).map(scpn::relieve_layer);
+        self.defaults.iter().cloned().chain(relieving.map(|action| (Regime::Critical, action))).collect()
     }
 
     fn reads_layers(&self) -> bool {
