@@ -39,6 +39,8 @@ export class ConfigError extends HunchoError {
 export class PolicyError extends HunchoError {
   static override isInstance = marked<PolicyError>("PolicyError");
   declare name: "PolicyError";
+  /** In a replay, the record that could not be decided. */
+  declare place?: string;
 }
 
 /** An answer or a label that cannot be used. */

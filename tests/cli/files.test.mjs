@@ -282,3 +282,21 @@ test("the package has no dependency, and its root loads none of the command", ()
   }
   assert.ok(loaded.size > 1);
 });
+
+test("diff does not call modules the same when a function may hide an edit", async () => {
+  const module = (limit) => `import { policy } from "huncho-wasm"; const limit = ${limit};
+    export default policy("gate").when((a) => a.risk > limit, "block").else("allow");`;
+  await refused(`diff ${save("low.mjs", module(0.7))} ${save("high.mjs", module(0.9))}`, /may hide one/);
+});
+
+test("a case's previous outcome may be a retired one, but not a misspelt one", async () => {
+  const after = (previous) =>
+    save(`${previous}.yaml`, `- { input: { urgent: 0.7, topic: bug }, previous: ${previous}, expect: triage }`);
+  await huncho(`test route.yaml ${after("retired")}`);
+  await refused(`test route.yaml ${after("pgae")}`, /case 1, previous: .*did you mean "page"/);
+});
+
+test("check finds the slip that makes a supervisor pass for a plain net", async () => {
+  const slip = save("half.yaml", `${NET}${RULES.replace("rules:", "rule:")}`);
+  assert.match(await printed(`check ${slip}`, 1), /the key "rule" is ignored/);
+});

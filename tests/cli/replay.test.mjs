@@ -230,3 +230,23 @@ test("calibrate scores a policy's own records, or all", async () => {
   assert.match(stdout, /0.500 to 1.000 +3 .* <- current \(page enters at 0.8\)/);
   await refused("calibrate route.yaml all.jsonl --labels labels.jsonl --question urgnet", /did you mean "urgent"/);
 });
+
+test("a gate does not pass on a module that ends the process, or on a journal that is mostly torn", async () => {
+  await refused(`replay ${save("quits.mjs", "process.exit(0);")} all.jsonl --max-changed 0`, /ended the command/);
+  const [whole, ...rest] = linesOf(routes).trim().split("\n");
+  const torn = save("cut.jsonl", [whole, ...rest.map((line) => line.slice(0, 60)), ""].join("\n"));
+  await refused(`replay route.yaml ${torn} --max-changed 0`, /most lines of the journal are cut short/);
+});
+
+test("a record that no clause decides is named", async () => {
+  const open = save("open.yaml", ROUTE.replace(/.*type: else.*/, ""));
+  await refused(`replay ${open} all.jsonl`, /there is no else\n {2}--> all.jsonl, line \d/);
+});
+
+test("slips in labels are named", async () => {
+  const quoted = save("quoted.jsonl", linesOf(labels.map((label) => ({ ...label, truth: `${label.truth}` }))));
+  await refused(`sweep route.yaml all.jsonl --labels ${quoted} --cost miss=5`, /no label says that "page" was due/);
+  const calibrating = "calibrate route.yaml all.jsonl --labels labels.jsonl --question";
+  await refused(`${calibrating} topic --label biling`, /did you mean "billing"/);
+  await refused(`${calibrating} urgent --label false`, /leave --label out/);
+});

@@ -2,7 +2,21 @@ import { type Calibration, calibrate } from "../evidence/calibrate.js";
 import * as wasm from "../wasm/index.js";
 import { command, countIn, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { frameOf, journalsIn, labelsIn, unlabelledError } from "./journals.js";
-import { bold, columns, counted, cyan, dim, fixed, grouped, type Line, print, printJson, section } from "./output.js";
+import {
+  bold,
+  columns,
+  counted,
+  cyan,
+  dim,
+  fixed,
+  grouped,
+  type Line,
+  print,
+  printAside,
+  printJson,
+  section,
+  yellow,
+} from "./output.js";
 import { hunchoIn, isJournal, type NamedHuncho, openPolicy } from "./policies.js";
 
 function questionIn(huncho: NamedHuncho | undefined, given: string | undefined): string {
@@ -12,6 +26,13 @@ function questionIn(huncho: NamedHuncho | undefined, given: string | undefined):
   if (huncho && !ids.includes(question))
     throw new UsageError(`"${huncho.name}" has no question "${question}"; ${wasm.suggest(question, ids)}`);
   return question;
+}
+
+function checkLabel(huncho: NamedHuncho | undefined, question: string, label: string | undefined): void {
+  const asked = huncho?.decider.sheet.outlines.find(({ id }) => id === question);
+  if (!asked || label === undefined || asked.labels.includes(label)) return;
+  if (asked.type === "noul") throw new UsageError(`"${question}" is a noul, which has no labels; leave --label out`);
+  throw new UsageError(`"${question}" has no label "${label}"; ${wasm.suggest(label, asked.labels)}`);
 }
 
 /** Where the clauses that select just this probability enter. */
@@ -73,12 +94,17 @@ journal must then end in .jsonl, .ndjson or .gz.`,
     const [first = "-", ...rest] = operands;
     const huncho = isJournal(first) ? undefined : hunchoIn(await openPolicy(first), "calibrate");
     const [question, { label, labels }] = [questionIn(huncho, values.question), values];
+    checkLabel(huncho, question, label);
     if (labels === undefined) throw new UsageError("give --labels FILE: calibrating needs what really happened");
     const buckets = values.buckets === undefined ? undefined : countIn(values.buckets, "--buckets");
     const outcome = labelsIn(labels);
     const frame = await frameOf(journalsIn(huncho ? rest : operands), huncho?.name);
     const result = await calibrate(frame, { question, label, buckets, outcome, huncho: huncho?.name });
-    if (result.n === 0) throw unlabelledError(labels);
+    if (result.n === 0) throw unlabelledError(labels, huncho ? undefined : "--question and --label");
+    if (label !== undefined && result.baseRate === 0)
+      printAside([
+        [yellow("warning"), `: no truth in ${labels} is ${JSON.stringify(label)}; check its spelling there`],
+      ]);
     const selector = label === undefined ? `${question}.p` : `${question}.p(${JSON.stringify(label)})`;
     if (values.json) printJson({ question, label, ...result });
     else print(calibrationLines(selector, result, thresholdsOn(huncho, selector)));

@@ -1,4 +1,5 @@
 import type { Diagnostic, FileKind, TableReport } from "../generated/huncho.js";
+import { loadSupervisor } from "../rules/load.js";
 import { messageOf } from "../values.js";
 import { command, EXIT, JSON_OPTION } from "./command.js";
 import { diagnosticLines, errorLines } from "./diagnostics.js";
@@ -6,6 +7,12 @@ import { counted, dim, green, type Line, print, printAside, printJson } from "./
 import { type Opened, openPolicy, POLICY_OPTIONS } from "./policies.js";
 
 type Finding = Diagnostic & { readonly example?: Record<string, unknown> | null };
+
+interface Asked {
+  readonly metrics: string[] | undefined;
+  readonly ignoreDefault: boolean;
+  readonly isKindGiven: boolean;
+}
 
 interface Checked {
   readonly file: string;
@@ -24,14 +31,22 @@ function tableFindings({ findings, complete, reason }: TableReport, owner: strin
   return complete ? findings : [...findings, cutShort];
 }
 
-function findingsIn({ kind, policy }: Opened, metrics: string[] | undefined, ignoreDefault: boolean): Finding[] {
+/** A slip in one of a supervisor's keys makes the file pass for plain rules or a plain net. */
+function ignoredKeys({ kind, file, text }: Opened): Finding[] {
+  if (kind === "supervisor" || text === undefined) return [];
+  using supervisor = loadSupervisor(text, { file });
+  return supervisor.check().filter(({ code }) => code === "ignored-key");
+}
+
+function findingsIn(opened: Opened, { metrics, ignoreDefault, isKindGiven }: Asked): Finding[] {
+  const { kind, policy } = opened;
   if (kind === "policy") return policy.check();
   if (kind === "table") return tableFindings(policy.check({ ignoreDefault }), `table '${policy.id}'`);
   if (kind === "dmn")
     return policy.decisions.flatMap((name) =>
       tableFindings(policy.check(name, { ignoreDefault }), `decision '${name}'`),
     );
-  return policy.check({ metrics });
+  return [...(isKindGiven ? [] : ignoredKeys(opened)), ...policy.check({ metrics })];
 }
 
 function checkedLines({ file, findings }: Checked): Line[] {
@@ -58,12 +73,13 @@ in a table, and more. Any finding gives exit code 1.`,
   examples: ["huncho check policies/*.yaml", "huncho check agent.yaml --metrics error_rate,p95_ms"],
   async run(paths, values) {
     const metrics = values.metrics?.split(",").flatMap((name) => name.trim() || []);
+    const asked = { metrics, ignoreDefault: values["ignore-default"] === true, isKindGiven: values.kind !== undefined };
     const files: Checked[] = [];
     let isUnreadable = false;
     for (const file of paths) {
       try {
         const opened = await openPolicy(file, values);
-        const findings = findingsIn(opened, metrics, values["ignore-default"] === true);
+        const findings = findingsIn(opened, asked);
         files.push({
           file,
           kind: opened.kind,

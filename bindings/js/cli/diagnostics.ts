@@ -59,5 +59,6 @@ export function errorLines(error: unknown): Line[] {
   const diagnostic = (error as { diagnostic?: Diagnostic } | undefined)?.diagnostic;
   if (diagnostic?.file) return diagnosticLines(diagnostic);
   const [first, ...rest] = messageOf(error).split("\n");
-  return [[red("error"), `: ${first}`], ...rest];
+  const place = (error as { place?: unknown } | undefined)?.place;
+  return [[red("error"), `: ${first}`], ...rest, ...(typeof place === "string" ? [[dim("  --> "), place]] : [])];
 }

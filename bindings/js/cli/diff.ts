@@ -4,7 +4,7 @@ import { diff, type Table } from "../tables/table.js";
 import { messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
-import { contentOf, type Edit, editsOf } from "./edits.js";
+import { contentOf, type Edit, editsOf, hasHiddenParts } from "./edits.js";
 import { dim, green, type Line, print, printAside, printJson, red, section, yellow } from "./output.js";
 import { type Opened, openPolicy } from "./policies.js";
 
@@ -73,6 +73,10 @@ replay shows what those do. The exit code is 1 if the versions differ.`,
     const regions = old.kind === "table" && next.kind === "table" ? regionsOf(old.policy, next.policy) : undefined;
     const edits = regions ? [] : editsOf(contentOf(old), contentOf(next));
     const equivalent = regions?.equivalent ?? edits.length === 0;
+    if (equivalent && [old, next].some(hasHiddenParts))
+      throw new UsageError(
+        "no edit shows, but functions and branches may hide one; replay a journal with each version",
+      );
     if (json) printJson(regions ?? { equivalent, edits });
     else print(regions ? tableLines(regions) : equivalent ? ["The versions say the same."] : edits.map(editLine));
     return equivalent ? EXIT.ok : EXIT.failed;

@@ -35,6 +35,11 @@ export function contentOf(opened: Opened): unknown {
   return { name, protocol_net, rules: linked ?? rules };
 }
 
+/** A function's text does not show what it closes over, and a huncho's branches are not compared. */
+export const hasHiddenParts = (opened: Opened): boolean =>
+  opened.kind === "policy" &&
+  (opened.policy.outline.clauses.some(({ text }) => !text) || Boolean(opened.huncho?.decider.blueprint.branches.size));
+
 /** The items by their names or outcomes, if those tell them apart. */
 function byName(items: readonly unknown[]): Map<string, unknown> | undefined {
   const named = new Map(items.map((item) => [isObject(item) ? (item.name ?? item.outcome) : undefined, item]));

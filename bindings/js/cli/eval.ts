@@ -3,13 +3,12 @@ import { inputOf } from "../record/input.js";
 import { replay } from "../record/replay.js";
 import { encoded } from "../record/values.js";
 import { isObject } from "../values.js";
-import * as wasm from "../wasm/index.js";
 import { type Call, starterOf } from "./calls.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { readData } from "./data.js";
 import { explanationLines } from "./explanations.js";
 import { print, printJson } from "./output.js";
-import { type Opened, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
+import { checkPrevious, type Opened, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
 
 /** A call, the policy that takes it, and the state that it starts from. */
 interface Trial {
@@ -44,14 +43,6 @@ function unwrapped(trial: Trial): Trial {
   return { ...trial, call: { ...call, input: input.answers, previous: call.previous ?? (input.previous as string) } };
 }
 
-/** No clause would hold an outcome that is misspelt. */
-function checkPrevious({ kind, policy }: Opened, previous: string | undefined): void {
-  if (kind !== "policy" || previous === undefined || policy.outcomes.includes(previous)) return;
-  throw new UsageError(
-    `--previous: the policy has no outcome "${previous}"; ${wasm.suggest(previous, [...policy.outcomes])}`,
-  );
-}
-
 export default command({
   operands: "POLICY [INPUT]",
   summary: "Decide on one input",
@@ -77,7 +68,7 @@ a table's facts, the argument of a step, or a line of a journal. No model is cal
       call: { input: await readData(input), previous: values.previous, decision: values.decision },
       state: values.state === undefined ? undefined : await readData(values.state),
     });
-    checkPrevious(opened, values.previous);
+    checkPrevious(opened, values.previous, "--previous");
     const caller = starterOf(opened)(state);
     const explanation = values.explain ? caller.explain(call) : undefined;
     // A table explains a call that fails too, and that comes before the error.

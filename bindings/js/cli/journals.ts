@@ -61,5 +61,8 @@ export function labelsIn(path: string): Labels {
   return fileLabels(path, { onSkip: (skipped) => warnOfSkipped([skipped]) });
 }
 
-export const unlabelledError = (path: string): UsageError =>
-  new UsageError(`no label in ${path} applies to these records; a label's id is that of the record that it judges`);
+/** `unchecked` names the options that may be at fault instead. */
+export const unlabelledError = (path: string, unchecked?: string): UsageError =>
+  new UsageError(
+    `no label in ${path} applies to these records; ${unchecked ? `check ${unchecked}, and that ` : ""}a label's id is that of the record that it judges`,
+  );

@@ -59,18 +59,26 @@ function fail(error: unknown): ExitCode {
   return EXIT.badInput;
 }
 
+let verdict: ExitCode | undefined;
+
 /** A user's module may hold timers or sockets, so the process is ended once the output has left it. */
 function exit(code: ExitCode): void {
-  process.exitCode = code;
+  verdict = code;
   process.stdout.write("", () => process.stderr.write("", () => process.exit()));
 }
 
 // What a user's module logs must not mix with the results.
 globalThis.console = new Console(process.stderr);
 // A reader such as `head` may leave early, which changes no verdict.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || process.exit(fail(error)));
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  verdict = fail(error);
+  process.exit();
+});
 process.on("uncaughtException", (error) => exit(fail(error)));
-// Node would exit 0 if a module's import never settled, and a gate would pass.
-process.exitCode = EXIT.badInput;
+// A gate must not pass because a module called `process.exit(0)`, or because its import never settled.
+process.on("exit", () => {
+  process.exitCode = verdict ?? fail(new UsageError("the policy's module ended the command; make it only export"));
+});
 
 main(process.argv.slice(2)).catch(fail).then(exit);

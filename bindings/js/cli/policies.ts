@@ -107,6 +107,19 @@ export function hunchoIn(opened: Opened, purpose: string): NamedHuncho {
   return opened.huncho;
 }
 
+/** No clause would hold an outcome that is misspelt. One that is like none of the policy's may be one that it retired. */
+export function checkPrevious(
+  { kind, policy }: Opened,
+  previous: string | null | undefined,
+  place: string,
+  mayBeRetired = false,
+): void {
+  if (kind !== "policy" || previous == null || policy.outcomes.includes(previous)) return;
+  const hint = wasm.suggest(previous, [...policy.outcomes]);
+  if (mayBeRetired && !hint.startsWith("did you mean")) return;
+  throw new UsageError(`${place}: the policy has no outcome "${previous}"; ${hint}`);
+}
+
 export const numericOutcomes = ({ outline }: Pick<Policy<unknown>, "outline">): string[] => [
   ...new Set(outline.clauses.filter(({ thresholds }) => thresholds).map(({ outcome }) => outcome)),
 ];

@@ -87,6 +87,9 @@ With none, or with "-", standard input is read. It is an error if they have no r
     const faults = breaches(result, changeLimit, unknownLimit);
     // A shard may be empty, as long as another has the policy's records.
     const isStuck = result.n === 0 && Boolean(result.notReplayable);
+    const records = Object.values(result.hunchos).reduce((sum, count) => sum + count, 0);
+    if (changeLimit && !options.shard && result.skipped.length > records)
+      throw new UsageError("most lines of the journal are cut short; give a whole one");
     const ok = faults.length === 0 && !isStuck;
     if (values.json) printJson({ policy: title, ok, ...result });
     else print(replayLines(title, result));

@@ -3,7 +3,21 @@ import type { Candidates, Constraints, Costs, SweepRow } from "../generated/hunc
 import * as wasm from "../wasm/index.js";
 import { command, EXIT, JSON_OPTION, numberIn, UsageError, type Values } from "./command.js";
 import { frameOf, journalsIn, labelsIn, unlabelledError } from "./journals.js";
-import { bold, columns, counted, cyan, dim, fixed, green, grouped, type Line, print, printJson } from "./output.js";
+import {
+  bold,
+  columns,
+  counted,
+  cyan,
+  dim,
+  fixed,
+  green,
+  grouped,
+  type Line,
+  print,
+  printAside,
+  printJson,
+  yellow,
+} from "./output.js";
 import { hunchoIn, type NamedHuncho, numericOutcomes, openPolicy, retuned, WITH_OPTION } from "./policies.js";
 
 const OPTIONS = {
@@ -106,6 +120,11 @@ export default command({
     const frame = await frameOf(journalsIn(paths), huncho.name);
     const result = await sweep(frame, huncho, { outcome, enter, exit, labels, ...goal });
     if (values.labels !== undefined && !result.certainty?.labelled) throw unlabelledError(values.labels);
+    if (result.certainty && result.rows.every(({ recall }) => Number.isNaN(recall))) {
+      const slip = `no label says that "${outcome}" was due; a truth is true or false without quotes, or an outcome`;
+      if (goal.costs ?? goal.constraints) throw new UsageError(slip);
+      printAside([[yellow("warning"), `: ${slip}`]]);
+    }
     if (values.json) printJson({ policy: huncho.name, outcome, ...result });
     else print(sweepLines(`${huncho.name}, ${outcome}`, result, Boolean(goal.costs ?? goal.constraints)));
     return EXIT.ok;

@@ -9,7 +9,7 @@ import { type Called, type Caller, starterOf } from "./calls.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { inFile, readSourceFile } from "./diagnostics.js";
 import { counted, dim, green, grouped, type Line, print, printJson, red, section } from "./output.js";
-import { openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
+import { checkPrevious, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
 
 interface Failure {
   readonly file: string;
@@ -100,6 +100,7 @@ is as for eval. A case of rules, a net or a supervisor may hold steps, which sha
       for (const [index, { name, state, steps }] of listed.entries()) {
         const caller = inFile(file, () => start(state));
         for (const [at, step] of steps.entries()) {
+          checkPrevious(opened, step.previous, `${file}, case ${index + 1}, previous`, true);
           const actual = surpriseIn(step, caller, covered);
           if (actual === undefined) continue;
           const title = `${name ?? `case ${index + 1}`}${steps.length > 1 ? `, step ${at + 1}` : ""}`;

@@ -1,7 +1,7 @@
 // Takes one huncho's records to a fold in the core, a batch at a time, and calls its selectors on the way.
 import type { Sheet } from "../answers/sheet.js";
 import { MovingAnswers } from "../answers/typed.js";
-import { ConfigError, HunchoError } from "../errors.js";
+import { ConfigError, HunchoError, PolicyError } from "../errors.js";
 import type { Stuck } from "../generated/huncho.js";
 import type { Decider } from "../huncho/decider.js";
 import type { AnyHuncho } from "../huncho/huncho.js";
@@ -44,7 +44,8 @@ export function deciderOf(huncho: AnyHuncho, caller: string): Decider {
 /** Says which record an error of ours is about. What a user's selector threw stays as it is. */
 function located(error: unknown, place: string): unknown {
   // A PolicyError's text is fixed, so that programs can match it.
-  if (error instanceof HunchoError && error.name !== "PolicyError") error.message += ` (${place})`;
+  if (error instanceof PolicyError) error.place = place;
+  else if (error instanceof HunchoError) error.message += ` (${place})`;
   return error;
 }
 
