@@ -49,7 +49,7 @@ impl<'d> LogicReader<'_, 'd> {
             self.part_of_time.get_or_insert_with(|| path.join("."));
         }
         let term = match self.bindings.result(path) {
-            Some(((decision, _), members)) => Term::Result(decision, members.to_vec()),
+            Some((required, members)) => Term::Result(required.position, members.to_vec()),
             None => {
                 let (slot, _) = self.paths.insert_full(path.to_vec());
                 self.reads.push(slot);

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::logic::LogicReader;
-use super::names::{Bindings, Inputs, aliases_of};
+use super::names::{Bindings, Inputs, Required, aliases_of};
 use super::types::Types;
 use super::xml::{self, Element};
 use super::{Model, Node, in_order};
@@ -104,7 +104,8 @@ impl<'d> Reader<'d> {
     fn node(&mut self, decision: Element<'d>) -> Result<Node> {
         let owner = format!("decision '{}'", excerpt(name_of(decision)));
         let requires = self.requirements(decision).map_err(|error| error.within(&owner))?;
-        let required: Vec<_> = requires.iter().filter_map(|&at| Some((at, *self.decisions.get(at)?))).collect();
+        let required: Vec<_> =
+            requires.iter().filter_map(|&at| Some(Required::new(at, *self.decisions.get(at)?))).collect();
         let (types, paths) = (&self.types, &mut self.paths);
         let bindings = Bindings::new(types, &self.inputs, &required);
         let names = Names::new(bindings.names()).within(self.names);
