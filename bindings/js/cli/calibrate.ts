@@ -12,10 +12,9 @@ import {
   grouped,
   type Line,
   print,
-  printAside,
   printJson,
   section,
-  yellow,
+  warn,
 } from "./output.js";
 import { hunchoIn, isJournal, type NamedHuncho, openPolicy } from "./policies.js";
 
@@ -102,9 +101,7 @@ journal must then end in .jsonl, .ndjson or .gz.`,
     const result = await calibrate(frame, { question, label, buckets, outcome, huncho: huncho?.name });
     if (result.n === 0) throw unlabelledError(labels, huncho ? undefined : "--question and --label");
     if (label !== undefined && result.baseRate === 0)
-      printAside([
-        [yellow("warning"), `: no truth in ${labels} is ${JSON.stringify(label)}; check its spelling there`],
-      ]);
+      warn(`no truth in ${labels} is ${JSON.stringify(label)}; check its spelling there`);
     const selector = label === undefined ? `${question}.p` : `${question}.p(${JSON.stringify(label)})`;
     if (values.json) printJson({ question, label, ...result });
     else print(calibrationLines(selector, result, thresholdsOn(huncho, selector)));

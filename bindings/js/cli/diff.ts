@@ -5,7 +5,7 @@ import { messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { contentOf, type Edit, editsOf, hasHiddenParts } from "./edits.js";
-import { dim, green, type Line, print, printAside, printJson, red, section, yellow } from "./output.js";
+import { dim, green, type Line, print, printAside, printJson, red, section, warn, yellow } from "./output.js";
 import { type Opened, openPolicy } from "./policies.js";
 
 function resultText({ verdict, error }: TableResult): string {
@@ -50,7 +50,8 @@ function regionsOf(old: Table, next: Table): TableDiff | undefined {
   try {
     return diff(old, next);
   } catch (error) {
-    printAside([[yellow("warning"), `: ${messageOf(error)}`], "The edits are listed instead."]);
+    warn(messageOf(error));
+    printAside(["The edits are listed instead."]);
     return undefined;
   }
 }

@@ -6,7 +6,7 @@ import { Frame, newReader, pushBytes } from "../journal/frame.js";
 import { type JournalSource, noRecordsError, readSources } from "../record/sources.js";
 import { UsageError } from "./command.js";
 import { standardInput } from "./data.js";
-import { counted, printAside, yellow } from "./output.js";
+import { counted, warn } from "./output.js";
 import { withProgress } from "./progress.js";
 
 export interface Journals {
@@ -35,7 +35,7 @@ export function journalsIn(paths: readonly string[]): Journals {
 export function warnOfSkipped([first, ...rest]: readonly Skipped[]): void {
   if (!first) return;
   const fragments = counted(rest.length + 1, "torn fragment");
-  printAside([[yellow("warning"), `: skipped ${fragments}, the first in ${first.file}, line ${first.line}`]]);
+  warn(`skipped ${fragments}, the first in ${first.file}, line ${first.line}`);
 }
 
 /** The journals as a frame, which must have records of `name` if that is given. */

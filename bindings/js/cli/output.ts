@@ -73,3 +73,5 @@ export const counted = (count: number, noun: string): string => `${grouped(count
 /** A dash stands for a figure that is undefined, such as 0/0. */
 export const fixed = (value: number | undefined): string =>
   Number.isFinite(value) ? (value as number).toFixed(3) : "-";
+
+export const warn = (message: string): void => printAside([[yellow("warning"), `: ${message}`]]);

@@ -14,9 +14,8 @@ import {
   grouped,
   type Line,
   print,
-  printAside,
   printJson,
-  yellow,
+  warn,
 } from "./output.js";
 import { hunchoIn, type NamedHuncho, numericOutcomes, openPolicy, retuned, WITH_OPTION } from "./policies.js";
 
@@ -123,7 +122,7 @@ export default command({
     if (result.certainty && result.rows.every(({ recall }) => Number.isNaN(recall))) {
       const slip = `no label says that "${outcome}" was due; a truth is true or false without quotes, or an outcome`;
       if (goal.costs ?? goal.constraints) throw new UsageError(slip);
-      printAside([[yellow("warning"), `: ${slip}`]]);
+      warn(slip);
     }
     if (values.json) printJson({ policy: huncho.name, outcome, ...result });
     else print(sweepLines(`${huncho.name}, ${outcome}`, result, Boolean(goal.costs ?? goal.constraints)));
