@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { huncho, memoryJournal, noul, replay, sha256, stableStringify } from "huncho-wasm";
+import { choice, huncho, memoryJournal, noul, policy, replay, sha256, stableStringify } from "huncho-wasm";
 import { asking, echo, pager, urgent } from "../support/desk.mjs";
 
 /** A model that answers only when the test says so. */
@@ -207,4 +207,22 @@ test("outcomes may have names that objects inherit", async () => {
     .else("toString")
     .branch({});
   assert.equal(await outcomes(odd, [1], [0]), "constructor toString");
+});
+
+test("a bare key, a controller for a signal and a policy for a child are refused", async () => {
+  const refuses = (pending, message) => assert.rejects(pending, { name: "ConfigError", message });
+  await refuses(pager().decide({ p: 0.9 }, "T-1"), /write decide\(input, \{ key \}\)/);
+  await refuses(pager().decide({ p: 0.9 }, { signal: new AbortController() }), /controller\.signal/);
+  await refuses(
+    pager()
+      .branch({ page: policy("leaf").else("x") })
+      .decide({ p: 0.9 }),
+    /"page" gave no/,
+  );
+});
+
+test("criteria that a model would never be shown are refused", () => {
+  const asks = (question) => () => huncho("desk", { model: echo }).ask({ question });
+  assert.throws(asks(choice("Which?", { harmful: undefined, safe: "harmless" })), /"harmful" as undefined/);
+  assert.throws(asks(noul("Is it?", { yes: "it is", no: "it is not" })), /"yes"; a noul's are named true and false/);
 });

@@ -21,6 +21,14 @@ test("it moves past models that cannot be reached, and the record names the one 
   assert.equal(unused.requests.length, 0);
 });
 
+test("a later model is shown the state as it was at the call", async (t) => {
+  const [state, spare] = [{ messages: ["hi"] }, scriptedModel([REPLY])];
+  const pending = desk(fallback([await jevAt(t, down), spare.model])).decide(state);
+  state.messages.push("the site is down");
+  await pending;
+  assert.deepEqual(spare.requests[0].state, { messages: ["hi"] });
+});
+
 test("it never moves on because of a reply", async (t) => {
   const spare = scriptedModel([REPLY]);
   const replies = [

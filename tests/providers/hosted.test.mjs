@@ -208,3 +208,9 @@ test("the gateway retries a 409", async () => {
   const fetch = replying({}, { status: 409, headers: { "retry-after": "0" } });
   await assert.rejects(call(createGateway, fetch), { message: "gateway: HTTP 409 after 5 attempts: {}" });
 });
+
+test("options in the wrong place are refused, not sent as a model's name or ignored", () => {
+  assert.throws(() => createJev({ apiKey: KEY })({ apiKey: KEY }), { name: "ConfigError", message: /id is an object/ });
+  assert.throws(() => createJev({ model: "jev-1.13" }), /no option "model"; use one of .*defaultModel/);
+  assert.throws(() => createJev({ fetch: "node-fetch" }), /fetch must be a function/);
+});

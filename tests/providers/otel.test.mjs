@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import { SpanStatusCode, trace } from "@opentelemetry/api";
 import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
-import { createJev, huncho } from "huncho-wasm";
+import { createJev, fallback, huncho } from "huncho-wasm";
 import { withTracing } from "huncho-wasm/otel";
 import { failureOf, KEY, REPLY, REQUEST, replying } from "./support.mjs";
 
@@ -59,9 +59,21 @@ test("a failure is recorded, without the key, and rethrown", async () => {
   const fetch = async () => new Response(`Bad key ${KEY}`, { status: 401 });
   const error = await failureOf(withTracing(deciding("desk", "wait", fetch), tracer).decide("text"));
   const [{ status, events, attributes }] = exporter.getFinishedSpans();
-  assert.deepEqual(status, { code: SpanStatusCode.ERROR, message: "jev: HTTP 401: Bad key [redacted]" });
+  assert.deepEqual(status, { code: SpanStatusCode.ERROR, message: "jev: HTTP 401" });
   assert.deepEqual([error.status, events[0].attributes["exception.type"]], [401, "ProviderError"]);
   assert(!JSON.stringify([events, attributes]).includes(KEY));
+});
+
+test("a reply that quotes the state stays out of the span, and in the error", async () => {
+  const quoting = (status) =>
+    createJev({ apiKey: KEY, retries: 0, fetch: replying("bad: ann@example.com", { status }) })();
+  for (const model of [quoting(422), fallback([quoting(500), quoting(503)])]) {
+    const desk = huncho("desk", { model }).ask(REQUEST.questions).else("wait");
+    assert.match((await failureOf(withTracing(desk, tracer).decide("ann@example.com"))).message, /ann@/);
+  }
+  const spans = JSON.stringify(exporter.getFinishedSpans().map(({ status, events }) => [status, events]));
+  assert.match(spans, /HTTP 422.*HTTP 500.*HTTP 503/);
+  assert.doesNotMatch(spans, /ann@/);
 });
 
 test("a throw that is no Error is recorded as one, and rethrown as it was", async () => {

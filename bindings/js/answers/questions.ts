@@ -1,3 +1,4 @@
+import { ConfigError } from "../errors.js";
 import type {
   ChoiceQuestion,
   Content,
@@ -87,6 +88,7 @@ export async function ask<Q extends Questions>(
   questions: Q,
   { signal }: { signal?: AbortSignal | undefined } = {},
 ): Promise<Asked<Q>> {
+  if (typeof model?.evaluate !== "function") throw new ConfigError("ask: give it a model, such as jev(), first");
   const sheet = sheetOf(questions);
   const {
     answers: raw,

@@ -11,6 +11,19 @@ import { typedAnswer } from "./typed.js";
 
 type RawAnswers = Readonly<Record<string, RawAnswer>>;
 
+/** Slips by which a model would be shown less than was written. */
+function faultInCriteria(type: unknown, criteria: unknown): string | undefined {
+  if (type === "choice" && Array.isArray(criteria))
+    return "has a list as its criteria; make it with choice(), or map each label to null";
+  for (const [key, description] of isObject(criteria) ? Object.entries(criteria) : []) {
+    if (type === "choice" && description === undefined)
+      return `describes the label ${JSON.stringify(key)} as undefined; give text, or null for no description`;
+    if (type === "noul" && key !== "true" && key !== "false")
+      return `has the criterion ${JSON.stringify(key)}; a noul's are named true and false`;
+  }
+  return undefined;
+}
+
 export function outlineOf(id: string, question: unknown): QuestionOutline {
   if (!isObject(question)) {
     throw new ConfigError(
@@ -18,11 +31,8 @@ export function outlineOf(id: string, question: unknown): QuestionOutline {
     );
   }
   const { type, criteria } = question;
-  if (type === "choice" && Array.isArray(criteria)) {
-    throw new ConfigError(
-      `question ${JSON.stringify(id)} has a list as its criteria; make it with choice(), or map each label to null`,
-    );
-  }
+  const fault = faultInCriteria(type, criteria);
+  if (fault) throw new ConfigError(`question ${JSON.stringify(id)} ${fault}`);
   const hasLabels = type === "choice" ? isObject(criteria) : type === "score" && Array.isArray(criteria);
   return { id, type: String(type), labels: hasLabels ? Object.keys(criteria as object) : [] };
 }

@@ -79,12 +79,18 @@ export class Decider {
     return { state, answers: sheet.wrap(raw) as Answers, raw, usage, ms };
   }
 
-  async decide(input: unknown, { key = "default", signal, previous, parentId }: DecideOptions = {}): Promise<Decision> {
+  async decide(input: unknown, options: DecideOptions = {}): Promise<Decision> {
+    // A key given bare would otherwise be dropped, and every call would share the default one's holds.
+    if (typeof options !== "object" || options === null)
+      throw this.fault(`the options are ${described(options)}; write decide(input, { key })`);
+    const { key = "default", signal, previous, parentId } = options;
     if (typeof key !== "string" && !Number.isFinite(key))
       throw this.fault(`the key is ${described(key)}; give a string`);
     if (previous != null && typeof previous !== "string") {
       throw this.fault(`previous is ${described(previous)}; give the last decision's path[0], or null`);
     }
+    if (signal && typeof signal.throwIfAborted !== "function")
+      throw this.fault("the signal is not an AbortSignal; give controller.signal");
     const call: Call = { key: String(key), signal, visits: [] };
     try {
       const decision = await this.#visit(input, call, previous, parentId, undefined);
@@ -136,6 +142,8 @@ export class Decider {
     } else if (next) {
       const pending = next.decide(state, { key, parentId: id, ...(signal && { signal }) });
       child = (await unlessAborted(Promise.resolve(pending), signal)) as Decision;
+      if (typeof child?.outcome !== "string")
+        throw this.fault(`the branch ${JSON.stringify(outcome)} gave no { outcome }; give a huncho, not a policy`);
     }
     const path = child ? [outcome, ...(child.path ?? [child.outcome])] : [outcome];
 

@@ -1,4 +1,5 @@
-import { HunchoError, ProviderError } from "../errors.js";
+import { ConfigError, HunchoError, ProviderError } from "../errors.js";
+import { described } from "../values.js";
 import { stopwatch } from "./stopwatch.js";
 import type { EvaluateRequest, EvaluateResult, Model, Provider, RawAnswer, Usage } from "./types.js";
 
@@ -39,11 +40,12 @@ export function createProvider({ name, defaultModel = "default", evaluate }: Pro
     }
   }
 
-  const provider = (id: string = defaultModel): Model => ({
-    provider: name,
-    id,
-    evaluate: (request) => call(id, request),
-  });
+  function provider(id: string = defaultModel): Model {
+    // Options given here by mistake would be sent and journalled as the model's name, key and all.
+    if (typeof id !== "string")
+      throw new ConfigError(`${name}: the model's id is ${described(id)}; give a string, and options to its factory`);
+    return { provider: name, id, evaluate: (request) => call(id, request) };
+  }
   return Object.defineProperties(provider, {
     name: { value: name },
     defaultModel: { value: defaultModel, enumerable: true },

@@ -24,10 +24,13 @@ export function fallback(models: readonly Model[], { onUnreachable }: FallbackOp
   async function evaluate(request: EvaluateRequest): Promise<EvaluateResult> {
     const elapsed = stopwatch();
     const errors: ProviderError[] = [];
+    // The caller may change the state while a model is failing, and the record has it as it is now.
+    const before = JSON.stringify({ state: request.state });
     for (const model of chain) {
       request.signal?.throwIfAborted();
       try {
-        return { ...(await model.evaluate(request)), ms: elapsed() };
+        const asked = errors.length === 0 ? request : { ...request, ...JSON.parse(before) };
+        return { ...(await model.evaluate(asked)), ms: elapsed() };
       } catch (error) {
         request.signal?.throwIfAborted();
         if (!isUnreachable(error)) throw error;

@@ -22,6 +22,9 @@ export function wholeNumber(provider: string, name: string, value: number, least
   throw new ConfigError(`${provider}: ${name} must be a whole number, ${least} or more`);
 }
 
-/** `address` is the option that takes the server's address. */
-export const unknownOption = (provider: string, name: string, address: string): ConfigError =>
-  new ConfigError(`${provider}: there is no option ${JSON.stringify(name)}; a server's address goes in ${address}`);
+/** Were a misspelt address ignored, what was meant for a private server would go to the vendor. */
+export function checkOptionNames(provider: string, names: readonly string[], known: readonly string[]): void {
+  const stray = names.find((name) => !known.includes(name));
+  if (stray === undefined) return;
+  throw new ConfigError(`${provider}: there is no option ${JSON.stringify(stray)}; use one of ${known.join(", ")}`);
+}

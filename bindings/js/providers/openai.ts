@@ -4,9 +4,9 @@ import { createProvider, type ProviderReply, type ProviderRequest } from "../mod
 import type { Provider, RawAnswer, State } from "../model/types.js";
 import { numberOrNaN } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { aboutQuestion, inCore, unknownOption, wholeNumber } from "./faults.js";
+import { aboutQuestion, checkOptionNames, inCore, wholeNumber } from "./faults.js";
 import { authorizing, requiredKey, tidyKey } from "./http/secrets.js";
-import { type Reply, Transport, type TransportOptions } from "./http/transport.js";
+import { type Reply, TRANSPORT_OPTIONS, Transport, type TransportOptions } from "./http/transport.js";
 import { at, tokenCount } from "./json.js";
 
 const provider = "openai";
@@ -14,6 +14,7 @@ const OPENAI_URL = "https://api.openai.com/v1";
 const KEY_SOURCE = { provider, factory: "createOpenAI", variable: "OPENAI_API_KEY" };
 /** A server on a CPU can take this long over a large state. */
 const DEFAULT_TIMEOUT_MS = 60_000;
+const OPTIONS = ["baseURL", "apiKey", "defaultModel", "body", "minCoverage", "concurrency", ...TRANSPORT_OPTIONS];
 
 export interface OpenAIOptions extends TransportOptions {
   /** The server's address up to `/chat/completions`, such as `http://localhost:8080/v1`. OpenAI's by default. */
@@ -38,11 +39,8 @@ interface Asked {
 
 /** A provider for any server that speaks OpenAI's chat API with logprobs: llama.cpp, vLLM, Ollama or OpenAI. */
 export function createOpenAI(options: OpenAIOptions = {}): Provider {
-  const { baseURL = OPENAI_URL, apiKey, defaultModel = "gpt-4.1-mini", body, minCoverage, ...rest } = options;
-  const { concurrency = 4, headers, fetch, retries, timeoutMs, ...unknown } = rest;
-  // Were a misspelt `baseURL` ignored, what was meant for a private server would go to OpenAI.
-  const [stray] = Object.keys(unknown);
-  if (stray !== undefined) throw unknownOption(provider, stray, "baseURL");
+  checkOptionNames(provider, Object.keys(options), OPTIONS);
+  const { baseURL = OPENAI_URL, apiKey, defaultModel = "gpt-4.1-mini", body, minCoverage, concurrency = 4 } = options;
   wholeNumber(provider, "concurrency", concurrency, 1);
   if (minCoverage !== undefined) {
     inCore(provider, () => wasm.checkMinCoverage(numberOrNaN(minCoverage)));
@@ -51,7 +49,7 @@ export function createOpenAI(options: OpenAIOptions = {}): Provider {
     .trim()
     .replace(/(?:\/chat\/completions)?\/*(\?.*)?$/, "/chat/completions$1");
   const endpoint = { provider, url, timeoutMs: DEFAULT_TIMEOUT_MS, idHeaders: ["x-request-id"] };
-  const transport = new Transport(endpoint, { headers, fetch, retries, timeoutMs });
+  const transport = new Transport(endpoint, options);
   const length = body?.max_completion_tokens === undefined && { max_tokens: 1 };
   const settings = { ...length, temperature: 1, top_logprobs: 20, ...body, logprobs: true };
 
@@ -77,12 +75,11 @@ export function createOpenAI(options: OpenAIOptions = {}): Provider {
 
   function answerIn(reply: Reply, { id, json }: Asked): RawAnswer {
     const about = aboutQuestion(provider, id);
-    const choice = at(reply.json, "choices", 0);
     const body = transport.excerpt(JSON.stringify(reply.json));
     const failure = { provider, retryable: false, requestId: idOf(reply), body };
-    const listed = at(choice, "logprobs", "content", 0, "top_logprobs");
+    const listed = at(reply.json, "choices", 0, "logprobs", "content", 0, "top_logprobs");
     const candidates = Array.isArray(listed) ? listed : [];
-    const fault = faultIn(choice, candidates);
+    const fault = faultIn(reply.json, candidates);
     if (fault) throw new ProviderError(`${about}: ${fault}`, failure);
     const tokens = candidates.map(({ token }) => token);
     const logprobs = Float64Array.from(candidates, ({ logprob }) => logprob);
@@ -109,7 +106,9 @@ function idOf({ json, requestId }: Reply): string | undefined {
   return requestId ?? (typeof id === "string" ? id : undefined);
 }
 
-function faultIn(choice: unknown, candidates: readonly unknown[]): string | undefined {
+function faultIn(reply: unknown, candidates: readonly unknown[]): string | undefined {
+  const choice = at(reply, "choices", 0);
+  if (!choice && at(reply, "error")) return "the server sent an error in place of a reply; see this error's body";
   if (at(choice, "message", "refusal") || at(choice, "finish_reason") === "content_filter") return "the model refused";
   if (at(choice, "message", "reasoning_content") || at(choice, "message", "reasoning")) {
     return "the model began to think instead of answering; turn thinking off with the body option";

@@ -1,3 +1,4 @@
+import { ProviderError } from "../errors.js";
 import type { DecideOptions, Decision } from "../huncho/types.js";
 
 /** OpenTelemetry's `SpanStatusCode.ERROR`. */
@@ -25,6 +26,20 @@ export interface Decider<I, D extends Traced = Decision> {
   readonly decide: (input: I, options?: DecideOptions) => Promise<D>;
 }
 
+function bodiesIn(error: unknown): string[] {
+  if (!ProviderError.isInstance(error)) return [];
+  if (error.cause instanceof AggregateError) return error.cause.errors.flatMap(bodiesIn);
+  return error.body ? [error.body] : [];
+}
+
+/** A server's complaint often quotes the request, and so the state. */
+function withoutBodies(error: Error): Error {
+  const message = bodiesIn(error).reduce((text, body) => text.replace(`: ${body}`, ""), error.message);
+  if (message === error.message) return error;
+  const { provider, retryable } = error as ProviderError;
+  return new ProviderError(message, { provider, retryable });
+}
+
 /** Runs each `decide` in an active span named after the decider. Its children get none unless they are wrapped too. */
 export function withTracing<I, D extends Traced>(decider: Decider<I, D>, tracer: Tracer): Decider<I, D> {
   const decide = (input: I, options?: DecideOptions) =>
@@ -41,7 +56,7 @@ export function withTracing<I, D extends Traced>(decider: Decider<I, D>, tracer:
         });
         return decision;
       } catch (thrown) {
-        const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+        const error = thrown instanceof Error ? withoutBodies(thrown) : new Error(String(thrown));
         span.recordException(error);
         span.setStatus({ code: ERROR, message: error.message });
         throw thrown;

@@ -2,14 +2,17 @@ import { ConfigError, ProviderError } from "../../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../../model/provider.js";
 import type { Provider, Question, Questions, RawAnswer } from "../../model/types.js";
 import { isObject } from "../../values.js";
-import { unknownOption } from "../faults.js";
+import { checkOptionNames } from "../faults.js";
 import type { HeaderMap } from "../http/headers.js";
 import { authorizing, type KeySource, requiredKey } from "../http/secrets.js";
-import { type Endpoint, type Reply, Transport, type TransportOptions } from "../http/transport.js";
+import { type Endpoint, type Reply, TRANSPORT_OPTIONS, Transport, type TransportOptions } from "../http/transport.js";
 import { at, type JsonObject, mapValues } from "../json.js";
 import { checkJevLimits } from "./limits.js";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
+const OPTIONS = ["url", "apiKey", "defaultModel", ...TRANSPORT_OPTIONS];
+/** Other unknown names are ignored, as huncho ignores them: programs spread wider settings into these options. */
+const LIKE_AN_OPTION = /ur[li]|base|endpoint|host|address|model|timeout|retr/i;
 
 export interface HostedOptions extends TransportOptions {
   /** Read from the provider's environment variable when left out. */
@@ -34,9 +37,8 @@ export interface Service extends KeySource, Omit<Endpoint, "timeoutMs"> {
 
 export function hostedProvider(service: Service, options: HostedOptions): Provider {
   const { provider } = service;
-  // Were it ignored, what was meant for a private server would go to the vendor.
-  const stray = Object.keys(options).find((name) => name !== "url" && /ur[li]|base|endpoint|host/i.test(name));
-  if (stray !== undefined) throw unknownOption(provider, stray, "url");
+  const meant = Object.keys(options).filter((name) => LIKE_AN_OPTION.test(name));
+  checkOptionNames(provider, meant, OPTIONS);
   const transport = new Transport(
     { ...service, url: options.url ?? service.url, timeoutMs: DEFAULT_TIMEOUT_MS },
     options,

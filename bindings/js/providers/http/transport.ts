@@ -27,6 +27,8 @@ export interface TransportOptions {
   headers?: HeaderMap | undefined;
 }
 
+export const TRANSPORT_OPTIONS = ["fetch", "retries", "timeoutMs", "headers"];
+
 /** What a transport needs to know of a service. */
 export interface Endpoint {
   provider: string;
@@ -68,6 +70,7 @@ export class Transport {
     }
     // What an address means is up to a `fetch` of the caller's own.
     if (!fetch) checkUrl(provider, url);
+    else if (typeof fetch !== "function") throw new ConfigError(`${provider}: fetch must be a function`);
     this.#endpoint = endpoint;
     this.#fetch = fetch;
     this.#retries = wholeNumber(provider, "retries", retries, 0);
