@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { loadDmn, loadRules, memoryJournal, recorder, VERSION } from "huncho-wasm";
-import { DMN, FEES, NET, ROUTE, RULES, routed } from "../record/support.mjs";
+import { DMN, dmnTable, FEES, NET, ROUTE, RULES, routed } from "../record/support.mjs";
 import { folder, home, huncho, json, refused, save } from "./support.mjs";
 
 const printed = async (...args) => (await huncho(...args)).stdout;
@@ -299,4 +299,36 @@ test("a case's previous outcome may be a retired one, but not a misspelt one", a
 test("check finds the slip that makes a supervisor pass for a plain net", async () => {
   const slip = save("half.yaml", `${NET}${RULES.replace("rules:", "rule:")}`);
   assert.match(await printed(`check ${slip}`, 1), /the key "rule" is ignored/);
+});
+
+test("an outranked DMN rule is not covered, whether outputs are constant or computed", async () => {
+  for (const low of ["1", "spend - 499"]) {
+    const table = dmnTable("PRIORITY", "spend", [
+      ["-", low],
+      ["> 100", "2"],
+    ]);
+    const ranked = table.replace('name="out"/>', 'name="out"><outputValues><text>2, 1</text></outputValues></output>');
+    save("band.dmn", `<definitions><decision name="Band">${ranked}</decision></definitions>`);
+    save("band.cases.yaml", "- { input: { spend: 500 }, expect: 2 }");
+    assert.deepEqual((await json("test band.dmn band.cases.yaml --require-coverage", 1)).uncovered, ["Band, rule 1"]);
+    assert.match(await printed(["eval", "band.dmn", '{"spend": 500}', "--explain"]), /\n +rule 1.*\n +\* +rule 2/);
+  }
+});
+
+test("a case may be a line of a journal, with its state and any character", async () => {
+  const journal = memoryJournal();
+  const run = recorder(loadRules(RULES).start(), { journal, key: "tenant\x7f" });
+  for (const now of [0, 10]) await run.step({ regime: "NOMINAL", metrics: { retries: 9 }, now });
+  const [, cooling] = journal.records;
+  assert.equal(await printed("eval rules.yaml", 0, { input: JSON.stringify(cooling) }), "no action\n");
+  save("line.cases.json", JSON.stringify([{ input: { ...cooling, key: "tenant" }, expect: "no action" }]));
+  assert.equal((await json("test rules.yaml line.cases.json")).passed, 1);
+});
+
+test("a case that would test nothing does not pass", async () => {
+  const cases = (text) => save("idle.cases.yaml", text);
+  assert.equal((await json(`test fees.yaml ${cases("- { input: 5, throws: Error }")}`, 1)).failed, 1);
+  await refused(`test rules.yaml ${cases("- { input: {}, expect: [{}] }")}`, /must expect one thing/);
+  const slip = cases("- { input: { metrics: { R: 1 }, now: 0, hard_violation: true }, expect: { regime: NOMINAL } }");
+  assert.match((await json(`test rules.yaml ${slip} --kind supervisor`, 1)).failures[0].actual, /"hardViolation"/);
 });

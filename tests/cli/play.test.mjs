@@ -2,16 +2,21 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
-import { ROUTE } from "../record/support.mjs";
-import { command, folder, refused } from "./support.mjs";
+import { NET, RULES } from "../record/support.mjs";
+import { command, folder, refused, save } from "./support.mjs";
 
 test("play serves its files until it is interrupted", async (t) => {
-  const child = spawn(command, ["play", "route.yaml"], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+  const supervisor = `policy: rules.yaml\n${NET}`;
+  const child = spawn(command, ["play", save("watch.yaml", supervisor)], {
+    cwd: folder,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   t.after(() => child.kill());
   const closed = once(child, "close");
   const url = String(await Promise.race([once(child.stdout, "data"), closed])).trim();
   assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
-  assert.equal(await (await fetch(`${url}files/policy`)).text(), ROUTE);
+  assert.equal(await (await fetch(`${url}files/policy`)).text(), supervisor);
+  assert.equal(await (await fetch(`${url}files/named/policy`)).text(), RULES);
   assert.match(await (await fetch(url)).text(), /<html/);
   await refused(`play --port ${new URL(url).port}`, /is in use/);
   child.kill("SIGINT");

@@ -59,7 +59,7 @@ test("a credential in the URL's query is hidden, as it was sent and as it was re
 test("an address under the wrong name does not send the state to the vendor", () => {
   for (const create of [createJev, createOpenRouter, createGateway])
     for (const name of ["baseURL", "baseUrl", "URL", "endpoint", "host", "apiBase"])
-      assert.throws(() => create({ [name]: "http://model.test" }), { name: "ConfigError", message: /goes in url$/ });
+      assert.throws(() => create({ [name]: "http://model.test" }), { name: "ConfigError", message: /use one of url/ });
 });
 
 test("every provider sends the caller's headers, in any form that fetch takes", async () => {

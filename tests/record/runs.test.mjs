@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inputOf, loadProtocol, loadRules, loadSupervisor, memoryJournal, recorder, replay } from "huncho-wasm";
+import {
+  inputOf,
+  loadAny,
+  loadProtocol,
+  loadRules,
+  loadSupervisor,
+  memoryJournal,
+  recorder,
+  replay,
+} from "huncho-wasm";
 import { seeded } from "../support/random.mjs";
 import { formsOf, NET, RULES } from "./support.mjs";
 
@@ -202,3 +211,17 @@ for (const [kind, load] of Object.entries(KINDS)) {
     for (const { record, state } of rows) assert.deepEqual(state, record.start);
   });
 }
+
+test("options taken from one record are not forced on records with others", async () => {
+  const inputs = [{ metrics: { R_0: 0.5, retries: 0, errors: 0 }, now: 0 }];
+  const tunings = [
+    { cooldownSteps: 2, defaultActions: false },
+    { defaultActions: false, cooldownSteps: 2 },
+    { cooldownSteps: 3 },
+    {},
+  ];
+  const records = (await Promise.all(tunings.map((each) => recorded(loadSupervisor(RULES, each), inputs)))).flat();
+  const { n, changed, notReplayableReasons } = replay(records, loadAny(RULES, { recorded: records[0] }).policy);
+  assert.deepEqual([n, changed, notReplayableReasons[0].count], [2, 0, 2]);
+  assert.equal(replay(records, loadSupervisor(RULES, tunings[0])).n, 4);
+});

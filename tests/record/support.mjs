@@ -53,7 +53,7 @@ export const DMN = `<definitions xmlns="https://www.omg.org/spec/DMN/20191111/MO
   <decision name="Pay" id="pay"><literalExpression><text>12 * Staff.monthly</text></literalExpression></decision>
 </definitions>`;
 
-const dmnTable = (hitPolicy, input, rules) => `<decisionTable hitPolicy="${hitPolicy}">
+export const dmnTable = (hitPolicy, input, rules) => `<decisionTable hitPolicy="${hitPolicy}">
   <input><inputExpression><text>${input}</text></inputExpression></input><output name="out"/>
   ${rules.map(([cell, out]) => `<rule><inputEntry><text>${cell}</text></inputEntry><outputEntry><text>${out}</text></outputEntry></rule>`).join("")}
 </decisionTable>`;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inputOf, loadAny, loadDmn, loadTable, memoryJournal, recorder, replay } from "huncho-wasm";
 import { seeded } from "../support/random.mjs";
-import { DMN, DMN_TABLES, FEES, formsOf, NET, ROUTE, RULES } from "./support.mjs";
+import { DMN, DMN_TABLES, dmnTable, FEES, formsOf, NET, ROUTE, RULES } from "./support.mjs";
 
 const parcel = (gross, tier = "basic") => ({ box: { gross, tare: 0.1, label: "secret" }, tier, coupon: "SPRING" });
 
@@ -218,6 +218,52 @@ test("a DMN decision is recorded under its name", async () => {
   assert.deepEqual(journal.records[0].facts, { "Staff.monthly": 10.1 });
   assert.deepEqual(replay(journal.records, pay.model).outcomes, { 121.2: 1, null: 1 });
   assert.equal(replay(journal.records, loadDmn(DMN.replace("12 *", "13 *"))).changed, 1);
+});
+
+test("a DMN record has the contents of a fact only if the decision can depend on them", async () => {
+  const literal = (text) => `<literalExpression><text>${text}</text></literalExpression>`;
+  const modelOf = (logic) => loadDmn(`<definitions><decision name="D">${logic}</decision></definitions>`);
+  const context = { who: { age: 30, ssn: "078" }, other: { age: 30, ssn: "078" } };
+  const whole = modelOf(literal("who = other"));
+  for (const [logic, isKept] of [
+    [literal("who != null and who.age > 18"), false],
+    [literal("not(null = who)"), false],
+    [
+      dmnTable("FIRST", "who", [
+        ["null", "1"],
+        ["not(null)", "2"],
+      ]),
+      false,
+    ],
+    [literal("who != null and who = other"), true],
+    [
+      dmnTable("FIRST", "who", [
+        ["null", "1"],
+        ["-", "who"],
+      ]),
+      true,
+    ],
+    [dmnTable("FIRST", "who", [["other", "1"]]), true],
+  ]) {
+    const [journal, model] = [memoryJournal(), modelOf(logic)];
+    const result = await recorder(model, { journal }).evaluate("D", context);
+    assert.equal(JSON.stringify(journal.records[0].facts).includes("078"), isKept, logic);
+    assert.deepEqual(model.evaluate("D", inputOf(journal.records[0])), result);
+    const { n, changed } = replay(journal.records, model);
+    assert.deepEqual([n, changed], [1, 0], logic);
+    if (!isKept) assert.match(replay(journal.records, whole).notReplayableReasons[0].reason, /was not kept/);
+  }
+});
+
+test("a cut emoji in a kept object spoils none of its other members", async () => {
+  const journal = memoryJournal();
+  const box = { gross: 1, tare: 0, net: 1, label: "😀".slice(0, 1) };
+  await recorder(loadTable(FEES), { journal, keep: "all" }).evaluate({ box, tier: "free" });
+  const edited = FEES.replace("box.gross - box.tare", "box.net")
+    .replace("expression: tier, type: string", "expression: box != null, type: boolean")
+    .replace(`'"gold"'`, "'false'");
+  for (const form of formsOf(journal.records))
+    assert.deepEqual(replay(form, loadTable(edited)).outcomes, { "fee=waived": 1 });
 });
 
 test("a DMN replay lists the rules that never fired, in the decisions that it requires too", async () => {

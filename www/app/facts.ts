@@ -3,12 +3,22 @@ import { own } from "./format.js";
 
 const ISO_DAY = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
 
+/** Inside a list or an object, a date is written as a journal has it. */
+function withDatesTagged(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  return this[key] instanceof Date ? { $date: value } : typeof value === "bigint" ? Number(value) : value;
+}
+
+function withDates(_: string, value: unknown): unknown {
+  const date = own(Object(value), "$date");
+  return typeof date === "string" ? new Date(date) : value;
+}
+
 /** JSON if it is that, a date if it looks like one, and otherwise the text itself. Nothing, if it is blank. */
 function parseFact(text: string): unknown {
   if (text.trim() === "") return undefined;
   if (ISO_DAY.test(text.trim())) return new Date(text.trim());
   try {
-    return JSON.parse(text);
+    return JSON.parse(text, withDates);
   } catch {
     return text;
   }
@@ -19,7 +29,7 @@ export function factText(facts: unknown, path: readonly string[]): string {
   const fact = path.reduce((holder, step) => own(Object(holder), step), facts);
   if (fact instanceof Date) return fact.toJSON()?.replace("T00:00:00.000Z", "") ?? "";
   if (typeof fact === "bigint" || (typeof fact === "string" && parseFact(fact) === fact)) return String(fact);
-  return JSON.stringify(fact) ?? "";
+  return JSON.stringify(fact, withDatesTagged) ?? "";
 }
 
 export function factsOf(fields: readonly (readonly [readonly string[], string])[]): object {

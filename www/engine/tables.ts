@@ -37,15 +37,16 @@ export function tryTable(table: Table, facts: object): Trial {
   const { verdict, error, inputs, rules } = table.explain(facts);
   const outputs = Object.entries(verdict?.outputs ?? {}).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
   const result = verdict ? `${outputs.join(", ")} (${verdict.ruleIdentity})` : undefined;
-  return { result, matched: verdict?.matchedRuleIndex ?? undefined, error: error?.message, inputs, rules };
+  const taken = verdict?.matchedRuleIndex ? [verdict.matchedRuleIndex] : [];
+  return { result, taken, error: error?.message, inputs, rules };
 }
 
 export function tryDecision(model: DmnModel, decision: string, facts: object): Trial {
   const { result, error, decisions } = model.explain(decision, facts);
-  const { inputs = [], rules = [] } = decisions.find(({ name }) => name === decision) ?? {};
+  const { inputs = [], rules = [], taken = [] } = decisions.find(({ name }) => name === decision) ?? {};
   return {
     result: error ? undefined : JSON.stringify(result),
-    matched: undefined,
+    taken,
     error: error?.message,
     inputs,
     rules,

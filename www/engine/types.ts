@@ -138,8 +138,8 @@ export type Detail = ClauseDetail | TableDetail | RunDetail;
 
 export interface Trial {
   readonly result: string | undefined;
-  /** From 1. */
-  readonly matched: number | undefined;
+  /** The rules that the hit policy took, from 1. */
+  readonly taken: readonly number[];
   readonly error: string | undefined;
   readonly inputs: readonly InputExplanation[];
   readonly rules: readonly TableRuleExplanation[];

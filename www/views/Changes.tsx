@@ -30,7 +30,7 @@ function Pager({ page, pages }: Replayed): JSX.Element {
 export function Changes({ replayed, wide }: { replayed: Replayed; wide: boolean }): JSX.Element {
   return (
     <Card title="Changed decisions" class={wide ? "wide" : ""} tools={replayed.pages > 1 && <Pager {...replayed} />}>
-      {replayed.changes.length === 0 && <Empty>This policy decides every record as it was recorded.</Empty>}
+      {replayed.changes.length === 0 && <Empty>No record that could be replayed has changed.</Empty>}
       <ul class="changes">
         {replayed.changes.map(({ index, key, t, recorded, replayed: now, about }, at) => (
           <li key={at}>

@@ -21,7 +21,7 @@ export function RuleList({ trial }: { trial: Trial }): JSX.Element {
     <ol class="reasons">
       {trial.rules.slice(0, MOST_ROWS).map((rule) => (
         <li key={rule.index}>
-          <Verdict rule={rule} wins={rule.reached} />
+          <Verdict rule={rule} wins={trial.taken.includes(rule.index)} />
           <p>
             <b>Rule {rule.index}</b> {rule.annotation}{" "}
             {rule.failed && (
@@ -45,8 +45,8 @@ export function Grid({
   trial: Trial | undefined;
 }): JSX.Element {
   const { inputs, outputs, rules } = table;
-  const start = Math.max(Math.min((trial?.matched ?? 0) - MOST_ROWS / 2, rules.length - MOST_ROWS), 0);
-  const usesDefault = trial?.result !== undefined && trial.matched === undefined;
+  const start = Math.max(Math.min((trial?.taken[0] ?? 0) - MOST_ROWS / 2, rules.length - MOST_ROWS), 0);
+  const usesDefault = trial?.result !== undefined && trial.taken.length === 0;
   const given = (values: Record<string, unknown>): JSX.Element[] =>
     outputs.map(({ name }) => (
       <td key={name} class="output">
@@ -78,7 +78,7 @@ export function Grid({
             {rules.slice(start, start + MOST_ROWS).map((rule, offset) => {
               const [number, tried] = [start + offset + 1, trial?.rules[start + offset]];
               return (
-                <tr key={number} class={number === trial?.matched ? "matched" : undefined}>
+                <tr key={number} class={number === trial?.taken[0] ? "matched" : undefined}>
                   <th scope="row">{number}</th>
                   {inputs.map(({ name }) => (
                     <td key={name} class={tried?.failed?.input === name ? "failed" : undefined}>
@@ -88,7 +88,7 @@ export function Grid({
                   {given(rule.outputs)}
                   <td>{rule.annotation}</td>
                   <td>
-                    <Verdict rule={tried} wins={number === trial?.matched || trial?.error !== undefined} />
+                    <Verdict rule={tried} wins={number === trial?.taken[0] || trial?.error !== undefined} />
                   </td>
                 </tr>
               );

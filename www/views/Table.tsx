@@ -41,7 +41,7 @@ export function TableCard({ model }: { model: TableModel }): JSX.Element {
   useEffect(() => setTyped(new Map()), [record?.index]);
   useEffect(() => {
     const failed = (error: unknown): void =>
-      setTrial({ error: messageOf(error), result: undefined, matched: undefined, inputs: [], rules: [] });
+      setTrial({ error: messageOf(error), result: undefined, taken: [], inputs: [], rules: [] });
     engine.tryFacts(factsOf(fields)).then(setTrial, failed);
   }, [model, JSON.stringify(fields)]);
 

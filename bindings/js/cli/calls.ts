@@ -103,17 +103,17 @@ function dmnCaller(model: DmnModel, known: Set<string>): Caller {
     parts: () => [...model.decisions, ...known],
     call(call) {
       const [result, covers] = [model.evaluate(decisionOf(call), inputIn(call, "decision")), [] as string[]];
-      for (const { name, rules } of explain(call).decisions) {
+      for (const { name, rules, taken } of explain(call).decisions) {
         covers.push(name);
-        for (const { index, status, reached } of rules) {
-          known.add(`${name}, rule ${index}`);
-          if (status === "matched" && reached) covers.push(`${name}, rule ${index}`);
-        }
+        for (const { index } of rules) known.add(`${name}, rule ${index}`);
+        for (const index of taken) covers.push(`${name}, rule ${index}`);
       }
       return called("dmn", result, covers);
     },
   };
 }
+
+const STEP_KEYS = ["metrics", "now", "regime", "hardViolation"];
 
 function runCaller(
   { kind, policy }: Extract<Loaded, { kind: "rules" | "protocol" | "supervisor" }>,
@@ -125,7 +125,10 @@ function runCaller(
   const transitions = policy.transitions.map((name, index) => `transition ${index + 1} (${name})`);
   const argumentOf = (call: Call): never => {
     const input = inputIn(call);
-    return (kind === "protocol" && isObject(input.metrics) ? input.metrics : input) as never;
+    if (kind === "protocol") return (isObject(input.metrics) ? input.metrics : input) as never;
+    const stray = Object.keys(input).find((key) => !STEP_KEYS.includes(key));
+    if (stray !== undefined) throw new UsageError(`a step takes no "${stray}"; ${wasm.suggest(stray, STEP_KEYS)}`);
+    return input as never;
   };
   return {
     explain: (call) => run.explain(argumentOf(call)),

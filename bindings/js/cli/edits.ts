@@ -26,7 +26,7 @@ export function contentOf(opened: Opened): unknown {
     });
     return { name: outline.name, questions, clauses, else: outline.fallback };
   }
-  if (opened.kind === "table") return opened.policy.core.definition();
+  if (opened.kind === "table") return { ...opened.policy.core.definition(), facts: undefined };
   if (opened.kind === "dmn" || text === undefined)
     throw new UsageError(`diff cannot compare ${file}; replay a journal with each version instead`);
   const { name, protocol_net, rules } = parseData(file, text) as Record<string, unknown>;

@@ -19,15 +19,16 @@ function clauseLines({ outcome, via, clauses }: Explanation): Line[] {
   return section("Clauses", columns(rows));
 }
 
-function ruleRow({ index, annotation, status, reached, failed }: TableRuleExplanation): Span[] {
+function ruleRow({ index, annotation, status, reached, failed }: TableRuleExplanation, isTaken: boolean): Span[] {
   const why = failed ? (failed.fault ?? `${failed.input} is ${JSON.stringify(failed.value)}, not ${failed.cell}`) : "";
-  const cells = marked(status === "matched" && reached, [`rule ${index}`, reached ? status : "not reached", why]);
+  const cells = marked(isTaken, [`rule ${index}`, reached ? status : "not reached", why]);
   return [...cells, dim(annotation ?? "")];
 }
 
-function tableLines({ inputs, rules }: Pick<DecisionExplanation, "inputs" | "rules">): Line[] {
+function tableLines({ inputs, rules }: Pick<DecisionExplanation, "inputs" | "rules">, taken: Set<unknown>): Line[] {
   const inputRows = inputs.map(({ name, expression, text, fault }) => [name, text ?? fault ?? "", dim(expression)]);
-  return [...section("Inputs", columns(inputRows)), ...section("Rules", columns(rules.map(ruleRow)))];
+  const ruleRows = rules.map((rule) => ruleRow(rule, taken.has(rule.index)));
+  return [...section("Inputs", columns(inputRows)), ...section("Rules", columns(ruleRows))];
 }
 
 const decisionLines = (decision: DecisionExplanation): Line[] => [
@@ -35,7 +36,7 @@ const decisionLines = (decision: DecisionExplanation): Line[] => [
     `  ${JSON.stringify(decision.result)}`,
     ...decision.nulls.map((cause) => dim(`  null: ${cause}`)),
   ]),
-  ...tableLines(decision),
+  ...tableLines(decision, new Set(decision.taken)),
 ];
 
 const firingLines = (all: readonly (RuleExplanation | TransitionExplanation)[]): Line[] =>
@@ -43,7 +44,7 @@ const firingLines = (all: readonly (RuleExplanation | TransitionExplanation)[]):
 
 export function explanationLines(explanation: AnyExplanation): Line[] {
   if ("clauses" in explanation) return clauseLines(explanation);
-  if ("inputs" in explanation) return tableLines(explanation);
+  if ("inputs" in explanation) return tableLines(explanation, new Set([explanation.verdict?.matchedRuleIndex]));
   if ("decisions" in explanation) return explanation.decisions.flatMap(decisionLines);
   return [
     ...section("Regime", "message" in explanation ? [`  ${explanation.message}`] : []),

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { command, countIn, EXIT, UsageError } from "./command.js";
 import { print, printAside } from "./output.js";
-import { isJournal, isModule } from "./policies.js";
+import { isJournal, isModule, openPolicy, rulesFileOf } from "./policies.js";
 import { serve } from "./server.js";
 
 export default command({
@@ -18,7 +18,15 @@ export default command({
       operands.length === 1 && isJournal(operands[0] as string) ? [undefined, ...operands] : operands;
     if (policy !== undefined && isModule(policy))
       throw new UsageError(`the playground cannot run ${policy}; give a policy file, as stringifyPolicy() writes`);
-    const playground = await serve({ policy, journal, labels, port: port === undefined ? 0 : countIn(port, "--port") });
+    // What is wrong with a file that does not load is for the page to show.
+    const rules = policy && (await openPolicy(policy).then(rulesFileOf, () => undefined));
+    const playground = await serve({
+      policy,
+      rules,
+      journal,
+      labels,
+      port: port === undefined ? 0 : countIn(port, "--port"),
+    });
     const stopped = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
     print([playground.url]);
     printAside(["Open that in a browser. Stop with Ctrl-C."]);

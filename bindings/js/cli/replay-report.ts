@@ -81,6 +81,6 @@ export function replayLines(title: string, result: Replayed): Line[] {
     ...section("Would now throw", obstacleLines(result.failedReasons)),
     ...section("Not replayable", obstacleLines(result.notReplayableReasons)),
     ...section("Never fired", n > 0 ? nameLines(result.neverFired) : []),
-    ...section("Read, but in no record", nameLines(result.neverAppeared)),
+    ...section("Read, but in no record", n > 0 || notReplayable ? nameLines(result.neverAppeared) : []),
   ];
 }

@@ -11,6 +11,8 @@ import { ConfigError } from "../errors.js";
 
 export interface ServeOptions {
   readonly policy?: string | undefined;
+  /** The file of rules that `policy` names, if it is such a supervisor. */
+  readonly rules?: string | undefined;
   readonly journal?: string | undefined;
   readonly labels?: string | undefined;
   /** By default, any that is free. */
@@ -74,10 +76,10 @@ function checkedFile(role: string, path: string): string {
 }
 
 /** Serves the playground on loopback until `close`. The files are read again at each load of the page. */
-export async function serve({ port = 0, policy, journal, labels }: ServeOptions = {}): Promise<Playground> {
+export async function serve({ port = 0, policy, rules, journal, labels }: ServeOptions = {}): Promise<Playground> {
   if (!Number.isInteger(port) || port < 0 || port > 65535)
     throw new ConfigError(`the port is ${port}; give a whole number up to 65535`);
-  const given = Object.entries({ policy, journal, labels }).flatMap(([role, path]) =>
+  const given = Object.entries({ policy, "named/policy": rules, journal, labels }).flatMap(([role, path]) =>
     path === undefined ? [] : [{ url: `files/${role}`, name: basename(path), path: checkedFile(role, path) }],
   );
   const files = new Map([...siteFiles(), ...given.map(({ url, path }) => [`/${url}`, path] as const)]);

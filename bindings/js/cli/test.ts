@@ -5,11 +5,12 @@ import type { Case, CaseStep } from "../generated/huncho.js";
 import { decoded } from "../record/values.js";
 import { isDate, isObject, messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { type Called, type Caller, starterOf } from "./calls.js";
+import { type Call, type Called, type Caller, starterOf } from "./calls.js";
 import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { inFile, readSourceFile } from "./diagnostics.js";
 import { counted, dim, green, grouped, type Line, print, printJson, red, section } from "./output.js";
 import { checkPrevious, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
+import { unwrapped } from "./trial.js";
 
 interface Failure {
   readonly file: string;
@@ -40,13 +41,14 @@ function isExpected({ expect, via }: CaseStep, called: Called): boolean {
 }
 
 /** What happened, if it is not what the step expects. */
-function surpriseIn(step: CaseStep, caller: Caller, covered: Set<string>): string | undefined {
+function surpriseIn(step: CaseStep, call: Call, caller: Caller, covered: Set<string>): string | undefined {
   let called: Called;
   try {
-    called = caller.call(step);
+    called = caller.call(call);
   } catch (error) {
     const thrown = `${(error as Error | undefined)?.name}: ${messageOf(error)}`;
-    return step.throws && thrown.includes(step.throws) ? undefined : thrown;
+    // A case that never reached the policy has tested nothing.
+    return step.throws && thrown.includes(step.throws) && !(error instanceof UsageError) ? undefined : thrown;
   }
   for (const part of called.covers) covered.add(part);
   if (!step.throws && isExpected(step, called)) return undefined;
@@ -98,10 +100,12 @@ is as for eval. A case of rules, a net or a supervisor may hold steps, which sha
       const listed: Case[] = inFile(file, () => wasm.parseCases(source));
       cases += listed.length;
       for (const [index, { name, state, steps }] of listed.entries()) {
-        const caller = inFile(file, () => start(state));
+        let caller: Caller | undefined;
         for (const [at, step] of steps.entries()) {
           checkPrevious(opened, step.previous, `${file}, case ${index + 1}, previous`, true);
-          const actual = surpriseIn(step, caller, covered);
+          const trial = unwrapped({ opened, call: step, state: state ?? undefined });
+          caller ??= inFile(file, () => (trial.opened === opened ? start : starterOf(trial.opened))(trial.state));
+          const actual = surpriseIn(step, trial.call, caller, covered);
           if (actual === undefined) continue;
           const title = `${name ?? `case ${index + 1}`}${steps.length > 1 ? `, step ${at + 1}` : ""}`;
           const line = lineAt(Buffer.from(source), step.offset);

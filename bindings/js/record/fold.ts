@@ -16,7 +16,7 @@ export function foldOf(policy: Recordable, options: RecordingReplayOptions): was
   const { machine } = policy.host;
   if (policy.kind === "rules") return wasm.RecordingFold.ofRules(name, machine as wasm.RulesMachine);
   if (policy.kind === "protocol") return wasm.RecordingFold.ofProtocol(name, machine as wasm.ProtocolMachine);
-  return wasm.RecordingFold.ofSupervisor(name, machine as wasm.SupervisorMachine);
+  return wasm.RecordingFold.ofSupervisor(name, machine as wasm.SupervisorMachine, policy.recordedOptions);
 }
 
 /** Replays what `reader` has. It knows only where the records are, so they are read again. */

@@ -71,5 +71,7 @@ export function loadAny(text: string, options: LoadAnyOptions = {}): Loaded {
   checkedText(text, "loadAny");
   const found = kind ?? wasm.fileKind(text, optionalText(file));
   if (kind !== undefined || recorded?.kind !== "supervisor" || !isOfRules(found)) return loadAs(found, text, options);
-  return loadAs("supervisor", text, { file, supervisor: { ...recorded.options, ...supervisor } });
+  const policy = loadSupervisor(text, { file, ...recorded.options, ...supervisor });
+  policy.recordedOptions = JSON.stringify(recorded.options ?? {});
+  return { kind: "supervisor", policy };
 }

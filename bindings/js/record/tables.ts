@@ -19,13 +19,18 @@ function keyIn(options: RecordOptions = {}): string {
 
 type Keeper = (context: unknown) => Pick<Recording, "facts" | "complete">;
 
-/** Copies the facts at `paths`, as the table or the DMN decision sees them. */
-function keeperOf(paths: readonly (readonly string[])[], keep: RecorderOptions["keep"], isDmn: boolean): Keeper {
+/** Copies the facts at `paths`, as the table or the DMN decision sees them. Only the latter has `looksInside`. */
+function keeperOf(
+  paths: readonly (readonly string[])[],
+  keep: RecorderOptions["keep"],
+  looksInside?: Uint32Array,
+): Keeper {
+  const isDmn = looksInside !== undefined;
   const asked = keep === "all" ? [] : (keep ?? []).map(pathOfKey);
   const isAsked = (path: readonly string[]): boolean =>
     keep === "all" || asked.some((start) => start.every((step, depth) => step === path[depth]));
   const listed = (paths: readonly (readonly string[])[]) =>
-    paths.map((path) => ({ path, key: keyOfPath(path), isWhole: isDmn || isAsked(path) }));
+    paths.map((path, at) => ({ path, key: keyOfPath(path), isWhole: isAsked(path) || looksInside?.[at] === 1 }));
   const fixed = listed([...paths, ...asked]);
   const step = isDmn ? member : own;
   return (context) => {
@@ -35,7 +40,7 @@ function keeperOf(paths: readonly (readonly string[])[], keep: RecorderOptions["
       let value = own(context, path[0] as string);
       for (let depth = 1; depth < path.length && value !== undefined; depth++)
         value = step(value, path[depth] as string);
-      setOwn(facts, key, isWhole ? encoded(value, isDmn) : encodedOpaquely(value));
+      setOwn(facts, key, isWhole ? encoded(value, isDmn) : encodedOpaquely(value, isDmn));
     }
     return keep === "all" ? { facts, complete: true } : { facts };
   };
@@ -53,7 +58,7 @@ export class TableRecorder<Facts = object, Outputs = Record<string, unknown>> {
   constructor(table: Table<Facts, Outputs>, { journal, name = table.id, keep }: RecorderOptions) {
     this.table = table;
     this.#log = new Log(journal, name, "table");
-    this.#keeper = keeperOf(table.facts, keep, false);
+    this.#keeper = keeperOf(table.facts, keep);
   }
 
   /** The table's verdict, once it is in the journal. A call that fails is not recorded. */
@@ -95,7 +100,8 @@ export class DmnRecorder {
     if (name !== undefined && other !== undefined)
       throw fault(`the name "${name}" marks the records of "${other}"; give "${decision}" a recorder of its own`);
     const log = new Log(journal, name ?? decision, "dmn");
-    const recording = { log, keeper: keeperOf(this.model.facts(decision), keep, true) };
+    const looksInside = this.model.core.looksInside(this.model.core.find(decision));
+    const recording = { log, keeper: keeperOf(this.model.facts(decision), keep, looksInside) };
     this.#decisions.set(decision, recording);
     return recording;
   }

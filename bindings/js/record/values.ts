@@ -37,8 +37,10 @@ export function encoded(value: unknown, viaToJson = false, depth = 0): unknown {
   return tagOf(copy) ? { $object: copy } : copy;
 }
 
-/** As `encoded`, for a table. That cannot look inside a list or an object, so what is inside is not its to keep. */
-export function encodedOpaquely(value: unknown): unknown {
+/** As `encoded`, for a fact that the policy does not look inside. What is inside is then not its to keep. */
+export function encodedOpaquely(given: unknown, viaToJson = false): unknown {
+  const toJSON = viaToJson && !isDate(given) && (given as { toJSON?: unknown } | null | undefined)?.toJSON;
+  const value: unknown = typeof toJSON === "function" ? toJSON.call(given) : given;
   const isData = typeof value === "function" || (typeof value === "object" && value !== null && !isDate(value));
   return isData ? { $opaque: Array.isArray(value) ? "list" : "object" } : encoded(value);
 }

@@ -43,6 +43,8 @@ const defaultsKey = (regime: number, layer: number): number => ((layer + 1) * RE
 /** A loaded supervisor. */
 export class Supervisor extends MetricPolicy {
   readonly kind = "supervisor";
+  /** @internal If it took its options from a record: those, as JSON. */
+  accessor recordedOptions: string | undefined;
   readonly #shared: Shared;
   readonly #tuning: string;
 

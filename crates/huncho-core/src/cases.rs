@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Result;
-use crate::document::{Document, Kind, Located, NodeId};
+use crate::document::{Document, Kind, Located, Node, NodeId};
 use crate::policy::Via;
 
 /// One call, or `steps` that are taken in order, or a list of `cases`.
@@ -149,7 +149,9 @@ fn read_step(document: &Document, step: &Located<CaseFormat>, other_key: &str) -
     only_keys(document, step.id, &[key, other_key, "decision", "previous", "expect", "via", "throws"])?;
     // Looked up, because a null is an expectation too.
     let expect = node.get("expect");
-    let is_empty = expect.is_some_and(|expect| expect.kind() == Kind::Mapping && expect.entries().len() == 0);
+    // What an object leaves out is not compared, so an empty one would match anything.
+    let is_blank = |node: Node| node.kind() == Kind::Mapping && node.entries().len() == 0;
+    let is_empty = expect.is_some_and(|expect| is_blank(expect) || expect.items().any(is_blank));
     if expect.is_some() == step.throws.as_ref().is_some_and(|throws| !throws.is_empty()) || is_empty {
         return refuse(document, step.id, "a case must expect one thing", "give it either expect or throws");
     }

@@ -47,8 +47,8 @@ impl RecordingFold {
 
     /// Starts a replay of a supervisor.
     #[wasm_bindgen(js_name = ofSupervisor)]
-    pub fn of_supervisor(name: &str, machine: &SupervisorMachine) -> Self {
-        Self(Replayer::new(name, Subject::Supervisor(machine.start())))
+    pub fn of_supervisor(name: &str, machine: &SupervisorMachine, only_options: Option<String>) -> Self {
+        Self(Replayer::new(name, Subject::Supervisor(machine.start())).only_with_options(only_options))
     }
 
     /// Replays the record of a list, whose JSON is in the byte slots.

@@ -104,6 +104,12 @@ impl DmnCore {
         Ok(serde_json::json!(self.decision(position)?.facts()).to_string())
     }
 
+    /// For each of those, 1 if it looks inside a list or an object there.
+    #[wasm_bindgen(js_name = looksInside)]
+    pub fn looks_inside(&self, position: usize) -> Fallible<Vec<u32>> {
+        Ok(self.decision(position)?.looks_inside().into_iter().map(u32::from).collect())
+    }
+
     /// A number that is the same only for facts that give the same result, or else -1.
     pub fn select(&self, position: usize, start: usize) -> i32 {
         let rule = with_facts(start, |slots| self.0.decision_at(position)?.deciding_rule(&PackedFacts::new(slots)));

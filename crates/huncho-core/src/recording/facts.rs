@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::fields::{Fields, Given};
 use crate::Result;
 use crate::journal::bad_record;
-use crate::json::Token;
+use crate::json::{Members, Token};
 use crate::table::{FactPath, Facts, Number, Temporal, Unit, Unreadable, Value};
 
 type Fact<'a> = Result<Value<'a>, Unreadable>;
@@ -17,13 +17,15 @@ type Fact<'a> = Result<Value<'a>, Unreadable>;
 pub(super) struct Wanted {
     path: FactPath,
     keys: Vec<String>,
+    /// Whether what a list or an object there holds matters.
+    looks_inside: bool,
 }
 
 impl Wanted {
-    pub fn new(path: &FactPath) -> Self {
+    pub fn new(path: &FactPath, looks_inside: bool) -> Self {
         let steps: Vec<_> = path.iter().map(|step| step.replace('\\', "\\\\").replace('.', "\\.")).collect();
         let keys = (1..=steps.len()).rev().filter_map(|length| Some(steps.get(..length)?.join(".")));
-        Self { path: path.clone(), keys: keys.collect() }
+        Self { path: path.clone(), keys: keys.collect(), looks_inside }
     }
 
     pub fn name(&self) -> String {
@@ -32,15 +34,26 @@ impl Wanted {
 
     /// None if the record does not say. `lenient` is DMN's way with members that are not there.
     fn find<'a>(&self, facts: &mut Given<'a>, lenient: bool) -> Option<Fact<'a>> {
-        let (up, source) = self.keys.iter().enumerate().find_map(|(up, key)| Some((up, facts.get(key)?)))?;
-        let below = self.path.get(self.path.len() - up..).unwrap_or_default();
-        let token = Token::from(source);
+        let (up, mut source) = self.keys.iter().enumerate().find_map(|(up, key)| Some((up, facts.get(key)?)))?;
+        let mut below = self.path.get(self.path.len() - up..).unwrap_or_default();
+        // A member that cannot be parsed, such as a cut emoji, must not spoil those beside it.
+        while let Some((step, rest)) = below.split_first()
+            && !step.starts_with('$')
+            && let Some(member) = Members::of(source).and_then(|members| members.get(step))
+        {
+            (source, below) = (member, rest);
+        }
+        let (token, needs_contents) = (Token::from(source), self.looks_inside || !below.is_empty());
         Some(match source.as_bytes() {
-            [b'0'..=b'9' | b'-', ..] if up == 0 => number(token.number()),
-            [b'"', ..] if up == 0 && !source.contains('\\') => Ok(Value::Text(source.trim_matches('"').into())),
+            [b'0'..=b'9' | b'-', ..] if below.is_empty() => number(token.number()),
+            [b'"', ..] if below.is_empty() && !source.contains('\\') => {
+                Ok(Value::Text(source.trim_matches('"').into()))
+            }
+            [b'[', ..] if !needs_contents => Ok(Value::List([].into())),
             _ => match serde_json::from_str(source) {
-                Ok(json) if matches!(tagged(&json), Some(("$opaque", _))) && (up > 0 || lenient) => return None,
+                Ok(json) if matches!(tagged(&json), Some(("$opaque", _))) && needs_contents => return None,
                 Ok(json) => at(&json, below, lenient),
+                Err(_) if source.starts_with('{') && !needs_contents => Ok(Value::Record([].into())),
                 Err(_) => Err(Unreadable::Malformed),
             },
         })

@@ -73,6 +73,7 @@ pub struct Replayer {
     transitions: indexmap::IndexMap<[u32; 2], u64, foldhash::fast::RandomState>,
     flaps: Flaps,
     findings: RecordingFindings,
+    only_options: Option<String>,
     /// The place of each record replayed so far. A stream clears these as it goes.
     pub indexes: Vec<u32>,
     /// The [`Step`](crate::replay::Step) of each, whose outcome is a number for [`outcome`](Self::outcome).
@@ -86,6 +87,12 @@ fn check_json(record: &str) -> Result<()> {
 /// What is no object has no `huncho`, which is how a huncho's replay refuses it too.
 fn no_record() -> Error {
     bad_record("huncho", "a string")
+}
+
+/// A record leaves its options out if there are none.
+fn are_same_options(wanted: &str, recorded: &str) -> bool {
+    let recorded = if recorded.is_empty() { "{}" } else { recorded };
+    wanted == recorded || serde_json::from_str::<Value>(wanted).ok() == serde_json::from_str(recorded).ok()
 }
 
 impl Replayer {
@@ -110,9 +117,16 @@ impl Replayer {
             transitions: Default::default(),
             flaps: Flaps::default(),
             findings: RecordingFindings::default(),
+            only_options: None,
             indexes: Vec::new(),
             steps: Vec::new(),
         }
+    }
+
+    /// For a supervisor that took its options, here as JSON, from one record. Records with others are not replayable.
+    #[must_use]
+    pub fn only_with_options(self, options: Option<String>) -> Self {
+        Self { only_options: options, ..self }
     }
 
     /// Replays the record at `index`, given as JSON, unless it is another policy's.
@@ -141,11 +155,13 @@ impl Replayer {
         let recorded = self.notes.outcomes.intern(&text_of(record.outcome, "outcome")?);
         self.latest.resize(self.keys.len(), None);
 
-        let replayed = if *kind == *self.notes.kind.name().as_bytes() {
-            self.engine.replay(record, key, &mut self.notes)?
-        } else {
+        let replayed = if *kind != *self.notes.kind.name().as_bytes() {
             let kind = excerpt(&String::from_utf8_lossy(&kind));
             Replayed::Lacking(format!("it is of the kind {kind:?}, not {:?}", self.notes.kind.name()))
+        } else if self.only_options.as_ref().is_some_and(|only| !are_same_options(only, record.options)) {
+            Replayed::Lacking("it has other options than the first record; replay it apart, or give options".into())
+        } else {
+            self.engine.replay(record, key, &mut self.notes)?
         };
         let (replayed, via) = match replayed {
             Replayed::Decided(outcome, by_rule) => (outcome, if by_rule { Via::Enter } else { Via::Else }),

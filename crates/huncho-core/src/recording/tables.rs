@@ -30,12 +30,15 @@ impl Tables {
     pub fn of_table(table: Arc<Table>) -> Started {
         let definition = table.definition();
         let rules = (1..=definition.rules.len()).map(|number| format!("rule {number}")).collect();
-        Self::start(definition.facts.iter().map(Wanted::new).collect(), rules, Decider::Table(table))
+        let wanted = definition.facts.iter().map(|path| Wanted::new(path, false)).collect();
+        Self::start(wanted, rules, Decider::Table(table))
     }
 
     pub fn of_decision(model: Arc<Model>, position: usize) -> Started {
-        let (paths, rules) = model.decision_at(position).map(|it| (it.facts(), it.rule_names())).unwrap_or_default();
-        Self::start(paths.into_iter().map(Wanted::new).collect(), rules, Decider::Decision(model, position))
+        let parts = model.decision_at(position).map(|it| (it.facts(), it.looks_inside(), it.rule_names()));
+        let (paths, looks_inside, rules) = parts.unwrap_or_default();
+        let wanted = paths.into_iter().zip(looks_inside).map(|(path, looks_inside)| Wanted::new(path, looks_inside));
+        Self::start(wanted.collect(), rules, Decider::Decision(model, position))
     }
 
     fn start(wanted: Vec<Wanted>, rules: Vec<String>, decider: Decider) -> Started {

@@ -55,6 +55,8 @@ pub struct DecisionExplanation {
     pub inputs: Vec<InputExplanation>,
     /// The rules of its table.
     pub rules: Vec<TableRuleExplanation>,
+    /// The numbers, from 1, of those that the hit policy took.
+    pub taken: Vec<usize>,
 }
 
 /// The facts of a JSON context, in which only the root of a path can be missing.
@@ -185,7 +187,7 @@ impl<'m> Decision<'m> {
         let noting = Scope { nulls: Some(&noted), ..*scope };
         let mut nulls = Vec::new();
         let mut note = |place: &str| nulls.extend(noted.take().iter().map(|fault| format!("{place}: {fault}")));
-        let (mut inputs, mut rules) = Default::default();
+        let (mut inputs, mut rules, mut taken): (_, _, Vec<_>) = Default::default();
         match &node.body {
             Body::Literal(term) => {
                 drop(term.value(&noting));
@@ -197,6 +199,7 @@ impl<'m> Decision<'m> {
                     note(&format!("input '{}'", column.name));
                 }
                 (inputs, rules) = table.grid.explain(scope, &self.model.paths);
+                taken.extend(table.taken(scope).iter().map(|rule| rule + 1));
                 if let Ok(hits) = table.grid.select(scope) {
                     drop(table.result(hits, &noting, &self.model.paths));
                     note("output");
@@ -209,6 +212,7 @@ impl<'m> Decision<'m> {
             nulls,
             inputs,
             rules,
+            taken,
         }
     }
 }

@@ -22,9 +22,7 @@ impl Decision<'_> {
         let mut first = 0;
         self.run(facts, &mut |node, scope, _| {
             if let Body::Table(table) = &node.body {
-                for rule in table.grid.select(scope).as_deref().unwrap_or_default() {
-                    fired.push(first + rule);
-                }
+                fired.extend(table.taken(scope).iter().map(|rule| first + rule));
                 first += table.entries.len();
             }
         })

@@ -126,6 +126,19 @@ impl DecisionTable {
         self.result(self.grid.select(scope).map_err(|failure| self.grid.error(&failure, paths))?, scope, paths)
     }
 
+    /// The rules that the hit policy takes. Where outputs are computed, the grid cannot rank them.
+    pub fn taken(&self, scope: &Scope) -> Vec<usize> {
+        let hits = self.grid.select(scope).map(|hits| hits.to_vec()).unwrap_or_default();
+        if self.hit != Hit::Priority || hits.len() < 2 {
+            return hits;
+        }
+        let rank_of = |&rule: &usize| {
+            let row = self.entries.get(rule).into_iter().flatten().filter_map(|term| term.value(scope).ok());
+            rank(&self.outputs, &row.collect::<Vec<_>>())
+        };
+        hits.into_iter().min_by_key(rank_of).into_iter().collect()
+    }
+
     pub fn result(&self, hits: Hits, scope: &Scope, paths: &Paths) -> Result<Value<'static>> {
         let failed = |fault| fault_error(fault, paths).within(&self.grid.owner);
         let value = |term: &Term| term.value(scope).map(Value::into_owned).map_err(failed);

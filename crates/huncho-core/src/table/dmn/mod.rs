@@ -15,6 +15,7 @@
 //! # Ok::<(), huncho_core::Error>(())
 //! ```
 
+mod contents;
 mod decision;
 mod firings;
 mod hits;
@@ -50,7 +51,7 @@ pub struct Model {
 struct Node {
     name: String,
     requires: Vec<usize>,
-    /// The slots of the facts that it reads itself.
+    /// The slot of a fact for each place where it reads one itself.
     reads: Vec<usize>,
     body: Body,
     plan: OnceLock<Plan>,

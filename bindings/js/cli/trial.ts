@@ -1,0 +1,42 @@
+// Makes a call of an input, which for `eval` and `test` may be a line of a journal.
+import type { Recording } from "../generated/huncho.js";
+import { inputOf } from "../record/input.js";
+import { replay } from "../record/replay.js";
+import { encoded } from "../record/values.js";
+import { isObject } from "../values.js";
+import type { Call } from "./calls.js";
+import { UsageError } from "./command.js";
+import type { Opened } from "./policies.js";
+
+/** A call, the policy that takes it, and the state that it starts from. */
+export interface Trial {
+  readonly opened: Opened;
+  readonly call: Call;
+  readonly state: unknown;
+}
+
+const isRecording = (data: unknown): data is Recording =>
+  isObject(data) && typeof data.huncho === "string" && isObject(data.facts ?? data.metrics);
+
+/** The record's own call and state. As in a replay, what it did not keep is never guessed. */
+function recordedTrial({ opened: file, call, state }: Trial, line: Recording): Trial {
+  const opened = file.asRecorded?.(line) ?? file;
+  if (opened.kind === "policy") throw new UsageError(`the record is of the kind "${line.kind}", not "policy"`);
+  const record = state === undefined ? line : { ...line, fresh: false, start: state as never };
+  const named = opened.kind === "dmn" ? opened.policy.decisions.find((name) => name === line.huncho) : undefined;
+  const decision = call.decision ?? named;
+  const [lack] = replay([record], opened.policy, { name: line.huncho, decision }).notReplayableReasons;
+  if (lack) throw new UsageError(`the record is not replayable: ${lack.reason}; write the input out in full`);
+  const input = encoded(inputOf(record));
+  return { opened, call: { ...call, input, decision }, state: record.fresh ? undefined : record.start };
+}
+
+/** The input may be a line of a journal, or `{ answers, previous }`. */
+export function unwrapped(trial: Trial): Trial {
+  const { opened, call } = trial;
+  const { input } = call;
+  if (isRecording(input)) return recordedTrial(trial, input);
+  const takesAnswers = opened.kind === "policy" && !Object.hasOwn(opened.policy.questions ?? {}, "answers");
+  if (!takesAnswers || !isObject(input) || !isObject(input.answers)) return trial;
+  return { ...trial, call: { ...call, input: input.answers, previous: call.previous ?? (input.previous as string) } };
+}
