@@ -10,14 +10,12 @@ export const SCORE = 2;
 
 type Fields = Record<string, unknown>;
 
-/** One row of some columns of cells. Replay moves one view along many rows. */
+/** One row of some columns of cells. */
 export interface RowView {
   readonly cells: Float64Array | number[];
   /** The length of a column. */
   readonly stride: number;
   at: number;
-  /** Gives `cells` again, after a selector has grown wasm memory and so emptied them. */
-  renew?(): Float64Array;
 }
 
 const cellOf = (value: unknown): number => (Number.isFinite(value) ? (value as number) : Number.NaN);

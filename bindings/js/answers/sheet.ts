@@ -7,7 +7,7 @@ import * as wasm from "../wasm/index.js";
 import { raw } from "../wasm/index.js";
 import { numberSlots } from "../wasm/slots.js";
 import { Field, type RowView } from "./fields.js";
-import { typedAnswer } from "./typed.js";
+import { RowCells, typedAnswer } from "./typed.js";
 
 type RawAnswers = Readonly<Record<string, RawAnswer>>;
 
@@ -85,15 +85,14 @@ export class Sheet {
 
   wrap(answers: RawAnswers | undefined): Record<string, unknown> {
     const cells = this.#blankRow.slice();
-    const row = { cells, stride: 1, at: 0 };
-    this.write(answers, row);
+    this.write(answers, { cells, stride: 1, at: 0 });
     const slots = numberSlots(cells.length);
     for (let at = 0; at < cells.length; at++) slots[at] = cells[at] as number;
     if (!this.fields.every(({ kind, start, end }) => raw.settleAnswer(kind, start, end))) this.refuse(answers);
     for (let at = 0; at < cells.length; at++) cells[at] = slots[at] as number;
 
     const wrapped = {};
-    for (const field of this.fields) setOwn(wrapped, field.id, typedAnswer(field, row));
+    for (const field of this.fields) setOwn(wrapped, field.id, typedAnswer(new RowCells(field, cells)));
     return wrapped;
   }
 

@@ -2,40 +2,28 @@
 import { AnswerError } from "../errors.js";
 import { numberOrNaN, setOwn } from "../values.js";
 import { raw } from "../wasm/index.js";
-import { ABSENT, type Field, NOUL, type RowView, SCORE } from "./fields.js";
+import { ABSENT, type Field, NOUL, SCORE } from "./fields.js";
 
 /** By the number of the core's `Signal`. */
 const ENTER = 2;
 
 const { signal } = raw;
 
-class Cells {
+/** What one question's cells mean. Each place that they can lie in has a class, so that reading there stays fast. */
+export abstract class Cells {
   declare readonly field: Field;
-  declare readonly row: RowView;
-  declare readonly first: number;
   // A selector asks for the same label record after record. A string from the start keeps the comparison quick.
   #lastLabel = "";
   #lastIndex: number;
 
-  constructor(field: Field, row: RowView) {
+  constructor(field: Field) {
     this.field = field;
-    this.row = row;
-    this.first = field.start * row.stride;
     this.#lastIndex = field.indexOf(this.#lastLabel);
   }
 
-  at(offset: number): number {
-    const { row } = this;
-    const index = row.at + this.first + offset * row.stride;
-    // Without the `+`, the engine would box each number.
-    return index < row.cells.length ? (row.cells[index] as number) : +this.#renewedAt(index);
-  }
+  abstract at(offset: number): number;
 
-  // The rare ways are methods of their own, so that the usual ones are small enough for the engine to inline.
-  #renewedAt(index: number): number {
-    return this.row.renew?.()[index] ?? Number.NaN;
-  }
-
+  // A method of its own, so that the usual way is small enough for the engine to inline.
   #turnTo(label: string): void {
     this.#lastLabel = label;
     this.#lastIndex = this.field.indexOf(label);
@@ -83,9 +71,22 @@ class Cells {
   }
 }
 
-/** The typed answer in `row`, which must then stay where it is. */
-export function typedAnswer(field: Field, row: RowView): object {
-  const cells = new Cells(field, row);
+/** Those in a row of their own. */
+export class RowCells extends Cells {
+  declare readonly row: readonly number[];
+
+  constructor(field: Field, row: readonly number[]) {
+    super(field);
+    this.row = row;
+  }
+
+  at(offset: number): number {
+    return this.row[this.field.start + offset] as number;
+  }
+}
+
+export function typedAnswer(cells: Cells): object {
+  const { field } = cells;
   if (field.kind === NOUL) return { p: cells.at(0), yes: cells.yes() };
   const probabilities = cells.probabilities();
   const confidence = cells.confidence();
@@ -106,65 +107,4 @@ export function typedAnswer(field: Field, row: RowView): object {
     p: (label: string) => cells.p(label),
     is: (label: string, min?: number) => cells.is(label, min),
   };
-}
-
-const CELLS = Symbol("cells");
-
-// Every moving answer shares these getters. With getters of its own, the engine would keep it as a slow dictionary.
-const GETTERS = Object.getOwnPropertyDescriptors<ThisType<{ readonly [CELLS]: Cells }> & Record<string, unknown>>({
-  get p() {
-    return this[CELLS].at(0);
-  },
-  get yes() {
-    return this[CELLS].yes();
-  },
-  get choice() {
-    return this[CELLS].choice();
-  },
-  get score() {
-    return this[CELLS].at(0);
-  },
-  get ratio() {
-    return this[CELLS].ratio();
-  },
-  get level() {
-    return this[CELLS].level();
-  },
-  get probabilities() {
-    return this[CELLS].probabilities();
-  },
-  get confidence() {
-    return this[CELLS].confidence();
-  },
-});
-
-/** A typed answer that reads `row` wherever that has been moved to, and so costs nothing until it is read. */
-function movingAnswer(field: Field, row: RowView): object {
-  const answer = Object.defineProperty({}, CELLS, { value: new Cells(field, row) });
-  for (const [key, value] of Object.entries(typedAnswer(field, row))) {
-    const getter = typeof value === "function" ? undefined : GETTERS[key];
-    Object.defineProperty(answer, key, getter ?? { value, enumerable: true });
-  }
-  return answer;
-}
-
-/** The engine forgets shapes and functions that are all gone, and with them the fast code that used them. */
-const keptAlive: { answers?: MovingAnswers } = {};
-
-/** Typed answers for each row that `row` is moved to. A class, as the engine does not inline each run's own closure. */
-export class MovingAnswers {
-  readonly #row: RowView;
-  readonly #answers: Record<string, unknown>;
-
-  constructor(fields: readonly Field[], row: RowView) {
-    this.#row = row;
-    this.#answers = Object.fromEntries(fields.map((field) => [field.id, movingAnswer(field, row)]));
-    keptAlive.answers = this;
-  }
-
-  /** A new object each time, in case a selector caches by it. The answers inside hold until the next call. */
-  at(at: number): Record<string, unknown> {
-    this.#row.at = at;
-    return { ...this.#answers };
-  }
 }

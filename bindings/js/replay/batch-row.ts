@@ -1,8 +1,7 @@
-import type { RowView } from "../answers/fields.js";
 import { raw } from "../wasm/index.js";
 
 /** A row of the batch that a feed holds, read where it lies in wasm memory. */
-export class BatchRow implements RowView {
+export class BatchRow {
   declare cells: Float64Array;
   at = 0;
   #address = 0;

@@ -1,6 +1,5 @@
 // Takes one huncho's records to a fold in the core, a batch at a time, and calls its selectors on the way.
 import type { Sheet } from "../answers/sheet.js";
-import { MovingAnswers } from "../answers/typed.js";
 import { ConfigError, HunchoError, PolicyError } from "../errors.js";
 import type { Stuck } from "../generated/huncho.js";
 import type { Decider } from "../huncho/decider.js";
@@ -12,6 +11,7 @@ import type { Policy } from "../policy/policy.js";
 import { described } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { BatchRow } from "./batch-row.js";
+import { MovingAnswers } from "./moving.js";
 
 export type Records = readonly JournalRecord[] | Frame;
 
