@@ -118,6 +118,7 @@ function sweeping<Result>(resultOf: (fold: wasm.SweepFold, goal: string) => Resu
 
     const finish = (truths: wasm.Truths): Result => {
       using fold = newFold();
+      fold.reserve(records.length);
       using run = new Run(huncho.decider);
       run.fold(records, (feed) => void fold.push(feed, truths));
       const faulty =

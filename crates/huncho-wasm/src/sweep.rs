@@ -50,6 +50,11 @@ impl SweepFold {
         Ok(Self { sweeper, tally: None })
     }
 
+    /// Makes room for the rows of `records`.
+    pub fn reserve(&mut self, records: usize) {
+        self.sweeper.reserve(records);
+    }
+
     /// Takes the feed's batch.
     pub fn push(&mut self, feed: &Feed, truths: &Truths) -> Fallible<()> {
         Ok(huncho_hot::sweep_batch(&mut self.sweeper, &feed.batch, &feed.outcomes, truths.0.as_ref())?)

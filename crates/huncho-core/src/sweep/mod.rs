@@ -94,6 +94,11 @@ impl Sweeper {
         })
     }
 
+    /// Makes room for the rows of `records`, if there is that much, so that they are not copied as they grow.
+    pub fn reserve(&mut self, records: usize) {
+        self.rows.try_reserve_exact(records).ok();
+    }
+
     /// Takes `batch`, whose readings are filled.
     #[inline]
     pub fn push(&mut self, batch: &Batch, outcomes: &Outcomes, truths: Option<&Truths>) -> Result<()> {
