@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { basename, extname, join, relative, resolve, sep } from "node:path";
@@ -85,7 +85,8 @@ export async function serve({ port = 0, policy, rules, journal, labels }: ServeO
   const files = new Map([...siteFiles(), ...given.map(({ url, path }) => [`/${url}`, path] as const)]);
   const listing = JSON.stringify(given.map(({ url, name }) => ({ url, name })));
 
-  const server = createServer((request, response) => {
+  // An `import` of this module also loads Node's HTTP client, which would add 30 ms to every command.
+  const server = process.getBuiltinModule("node:http").createServer((request, response) => {
     const answer = (status: number, text: string): void => void response.writeHead(status, HEADERS).end(text);
     if (!isOwnRequest(request)) return answer(403, "The playground answers only its own pages.");
     if (request.method !== "GET" && request.method !== "HEAD") return answer(405, "The playground only reads.");
