@@ -24,6 +24,7 @@ test("a report that is cut short says so", () => {
   assert.deepEqual([report.ok, report.complete], [false, false]);
   assert.equal(report.findings.filter(({ code }) => code === "overlap").length, 200);
   assert.match(fees.check({ budget: 1 }).reason, /budget/);
+  assert.throws(() => fees.check({ budget: 0.5 }), /budget is 0.5; give a whole number/);
 });
 
 test("a difference carries both verdicts, or the error in place of one", () => {

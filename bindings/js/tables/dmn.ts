@@ -1,8 +1,9 @@
 import { ConfigError } from "../errors.js";
 import type { CheckOptions, DmnExplanation, TableReport } from "../generated/huncho.js";
 import type { SourceOptions } from "../source.js";
-import { described, isObject, optionalText, plainCopy } from "../values.js";
+import { described, isObject, optionalText } from "../values.js";
 import * as wasm from "../wasm/index.js";
+import { analysisOptions } from "./analysis.js";
 import { sendDmnFacts } from "./facts.js";
 import { sourceText } from "./source.js";
 import { deepCopy } from "./verdict.js";
@@ -75,7 +76,7 @@ export class DmnModel implements Disposable {
 
   /** Gaps, overlaps and rules that never win in a decision's table. Columns count as independent. */
   check(decision: string, options: CheckOptions = {}): TableReport {
-    const settled = plainCopy({ ...options }, 1);
+    const settled = analysisOptions(options);
     return this.core.check(this.#find(decision).position, settled);
   }
 

@@ -13,8 +13,9 @@ import type {
   TableRule,
 } from "../generated/huncho.js";
 import type { SourceOptions } from "../source.js";
-import { described, optionalText, plainCopy } from "../values.js";
+import { described, optionalText } from "../values.js";
 import * as wasm from "../wasm/index.js";
+import { analysisOptions } from "./analysis.js";
 import { FactReader } from "./facts.js";
 import { sourceText } from "./source.js";
 import { type Verdict, Verdicts } from "./verdict.js";
@@ -81,7 +82,7 @@ export class Table<Facts = object, Outputs = AnyOutputs> implements TableDefinit
 
   /** Gaps, overlaps, cells that fail and rules that never win, each with an example. Columns count as independent. */
   check(options: CheckOptions = {}): TableReport {
-    const settled = plainCopy({ ...options }, 1);
+    const settled = analysisOptions(options);
     return this.core.check(settled);
   }
 
@@ -104,6 +105,6 @@ export function diff(old: Table<never, unknown>, next: Table<never, unknown>, op
   for (const table of [old, next]) {
     if (!(table instanceof Table)) throw new TypeError(`diff takes two tables from loadTable, not ${described(table)}`);
   }
-  const settled = plainCopy({ ...options }, 1);
+  const settled = analysisOptions(options);
   return old.core.diff(next.core, settled);
 }

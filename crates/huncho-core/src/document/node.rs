@@ -147,6 +147,11 @@ impl<'d> Node<'d> {
         Location::of(self.document.source, self.span_of(bytes).unwrap_or_else(|| self.span()))
     }
 
+    /// Whether it is a key with no colon, as is what follows a comma within braces.
+    pub(crate) fn lacks_colon(self) -> bool {
+        self.document.source.get(self.span().end..).is_some_and(|rest| !rest.trim_start().starts_with(':'))
+    }
+
     pub(super) fn is_root(self) -> bool {
         self.id == self.document.root
     }

@@ -76,6 +76,7 @@ fn read_question(document: &Document<'_>, format: &Located<QuestionFormat>) -> R
             Question::Choice { instructions, criteria: labels.collect::<Result<_>>()? }
         }
         (QuestionType::Choice, Some((node, Kind::Mapping))) => {
+            refuse_cut_description(node)?;
             let labels = node.entries().map(|(label, description)| Ok((label.text().into(), description.to_json()?)));
             Question::Choice { instructions, criteria: labels.collect::<Result<_>>()? }
         }
@@ -86,6 +87,18 @@ fn read_question(document: &Document<'_>, format: &Located<QuestionFormat>) -> R
         (QuestionType::Choice, _) => return Err(misshapen("list the labels, as in criteria: [billing, bug]")),
         (QuestionType::Score, _) => return Err(misshapen("list the levels, as in criteria: [calm, annoyed, furious]")),
     })
+}
+
+/// Within braces, YAML reads `billing: refunds, invoices` as two labels.
+fn refuse_cut_description(criteria: Node<'_>) -> Result<()> {
+    for ((_, before), (label, description)) in criteria.entries().zip(criteria.entries().skip(1)) {
+        let is_bare = description.kind() == Kind::Null && !label.is_quoted() && label.lacks_colon();
+        if is_bare && before.kind() == Kind::Text && !before.is_quoted() {
+            let message = format!("{:?} could be a label, or more of the description before it", label.text());
+            return Err(label.error("bad-question", message).help("quote that description, or add `: null` here"));
+        }
+    }
+    Ok(())
 }
 
 fn scalar<'d>(node: Node<'d>, what: &str) -> Result<&'d str> {
