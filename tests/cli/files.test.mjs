@@ -219,7 +219,7 @@ test("a case that tests nothing is refused", async () => {
   const faults = {
     "[]": /there is no case/,
     "- { input: {} }": /must expect one thing/,
-    "- { input: {}, expect: {} }": /must expect one thing/,
+    "- { input: {}, expect: {} }": /would match any object/,
     "- { input: {}, expected: page }": /did you mean "expect"/,
     "{ expect: page, steps: [{ input: {}, expect: page }] }": /"expect" has no effect here/,
   };
@@ -323,12 +323,17 @@ test("a case may be a line of a journal, with its state and any character", asyn
   assert.equal(await printed("eval rules.yaml", 0, { input: JSON.stringify(cooling) }), "no action\n");
   save("line.cases.json", JSON.stringify([{ input: { ...cooling, key: "tenant" }, expect: "no action" }]));
   assert.equal((await json("test rules.yaml line.cases.json")).passed, 1);
+  const steps = journal.records.map(({ start, ...line }) => ({ input: { ...line, key: "tenant" }, expect: line.outcome }));
+  assert.equal((await json(`test rules.yaml ${save("line.cases.json", JSON.stringify([{ steps }]))}`)).passed, 1);
 });
 
 test("a case that would test nothing does not pass", async () => {
   const cases = (text) => save("idle.cases.yaml", text);
   assert.equal((await json(`test fees.yaml ${cases("- { input: 5, throws: Error }")}`, 1)).failed, 1);
-  await refused(`test rules.yaml ${cases("- { input: {}, expect: [{}] }")}`, /must expect one thing/);
+  await refused(`test rules.yaml ${cases("- { input: {}, expect: [{}] }")}`, /would match any object/);
+  assert.equal((await json(`test pay.dmn ${cases("- { input: {}, decision: Pya, throws: Error }")}`, 1)).failed, 1);
+  const held = cases("- { input: { answers: { urgent: 0.1, topic: bug }, previous: pgae }, expect: triage }");
+  await refused(`test route.yaml ${held}`, /case 1, previous: .*did you mean "page"/);
   const slip = cases("- { input: { metrics: { R: 1 }, now: 0, hard_violation: true }, expect: { regime: NOMINAL } }");
   assert.match((await json(`test rules.yaml ${slip} --kind supervisor`, 1)).failures[0].actual, /"hardViolation"/);
 });

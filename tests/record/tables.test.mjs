@@ -220,14 +220,30 @@ test("a DMN decision is recorded under its name", async () => {
   assert.equal(replay(journal.records, loadDmn(DMN.replace("12 *", "13 *"))).changed, 1);
 });
 
+const literal = (text) => `<literalExpression><text>${text}</text></literalExpression>`;
+const modelOf = (logic) => loadDmn(`<definitions><decision name="D">${logic}</decision></definitions>`);
+
+test("a DMN replay agrees with a live call on odd facts", async () => {
+  for (const [before, after, facts, keep] of [
+    ['due > date("2020-01-01")', undefined, { due: { $date: "2024-01-01T00:00:00Z" } }],
+    ['[due] = [date and time("2024-01-01T00:00:00Z")]', undefined, { due: { $date: "2024-01-01T00:00:00Z" } }],
+    ["x > 0", "x > 0 and who != null", { x: 1, who: { id: 5n, rate: Number.NaN } }, "all"],
+    ["a = b and a.x != null", "a.x.y > 1", { a: { x: { y: 2 } }, b: { x: { y: 2 } } }],
+  ]) {
+    const [journal, next] = [memoryJournal(), modelOf(literal(after ?? before))];
+    await recorder(modelOf(literal(before)), { journal, keep }).evaluate("D", facts);
+    assert.deepEqual([next.evaluate("D", facts), replay(journal.records, next).outcomes], [true, { true: 1 }], before);
+  }
+});
+
 test("a DMN record has the contents of a fact only if the decision can depend on them", async () => {
-  const literal = (text) => `<literalExpression><text>${text}</text></literalExpression>`;
-  const modelOf = (logic) => loadDmn(`<definitions><decision name="D">${logic}</decision></definitions>`);
   const context = { who: { age: 30, ssn: "078" }, other: { age: 30, ssn: "078" } };
   const whole = modelOf(literal("who = other"));
   for (const [logic, isKept] of [
     [literal("who != null and who.age > 18"), false],
     [literal("not(null = who)"), false],
+    [literal("[null != who, true = (who != null)]"), false],
+    [literal("[null != who, who]"), true],
     [
       dmnTable("FIRST", "who", [
         ["null", "1"],

@@ -15,7 +15,7 @@ import { decisionIn } from "../record/subject.js";
 import { decoded, encoded } from "../record/values.js";
 import type { DmnModel } from "../tables/dmn.js";
 import type { Explained, Table } from "../tables/table.js";
-import { described, isObject } from "../values.js";
+import { described, isObject, messageOf } from "../values.js";
 import * as wasm from "../wasm/index.js";
 import { rawAnswersIn } from "./answers.js";
 import { UsageError } from "./command.js";
@@ -95,8 +95,13 @@ function tableCaller(table: Table): Caller {
 
 /** A model does not list its rules, so they are learnt from the decisions that run. */
 function dmnCaller(model: DmnModel, known: Set<string>): Caller {
-  const decisionOf = ({ decision }: Call): string =>
-    model.decisions[decisionIn(model, decision ?? undefined)] as string;
+  const decisionOf = ({ decision }: Call): string => {
+    try {
+      return model.decisions[decisionIn(model, decision ?? undefined)] as string;
+    } catch (cause) {
+      throw new UsageError(messageOf(cause), { cause });
+    }
+  };
   const explain = (call: Call): DmnExplanation => model.explain(decisionOf(call), inputIn(call, "decision"));
   return {
     explain,
@@ -113,7 +118,7 @@ function dmnCaller(model: DmnModel, known: Set<string>): Caller {
   };
 }
 
-const STEP_KEYS = ["metrics", "now", "regime", "hardViolation"];
+const STEP_KEYS = { rules: ["metrics", "now", "regime"], supervisor: ["metrics", "now", "hardViolation"] };
 
 function runCaller(
   { kind, policy }: Extract<Loaded, { kind: "rules" | "protocol" | "supervisor" }>,
@@ -126,8 +131,9 @@ function runCaller(
   const argumentOf = (call: Call): never => {
     const input = inputIn(call);
     if (kind === "protocol") return (isObject(input.metrics) ? input.metrics : input) as never;
-    const stray = Object.keys(input).find((key) => !STEP_KEYS.includes(key));
-    if (stray !== undefined) throw new UsageError(`a step takes no "${stray}"; ${wasm.suggest(stray, STEP_KEYS)}`);
+    const stray = Object.keys(input).find((key) => !STEP_KEYS[kind].includes(key));
+    if (stray !== undefined)
+      throw new UsageError(`a step takes no "${stray}"; ${wasm.suggest(stray, STEP_KEYS[kind])}`);
     return input as never;
   };
   return {

@@ -10,7 +10,7 @@ import { command, EXIT, JSON_OPTION, UsageError } from "./command.js";
 import { inFile, readSourceFile } from "./diagnostics.js";
 import { counted, dim, green, grouped, type Line, print, printJson, red, section } from "./output.js";
 import { checkPrevious, openPolicy, POLICY_OPTIONS, retuned, WITH_OPTION } from "./policies.js";
-import { unwrapped } from "./trial.js";
+import { type Trial, unwrapped } from "./trial.js";
 
 interface Failure {
   readonly file: string;
@@ -61,6 +61,16 @@ function expectationOf({ expect, via, throws }: CaseStep): string {
   return `${typeof expect === "string" ? expect : JSON.stringify(expect)}${via ? ` via ${via}` : ""}`;
 }
 
+function trialAt(place: string, given: Trial): Trial {
+  try {
+    const trial = unwrapped(given);
+    checkPrevious(trial.opened, trial.call.previous, "previous", true);
+    return trial;
+  } catch (cause) {
+    throw new UsageError(`${place}, ${messageOf(cause)}`, { cause });
+  }
+}
+
 function filesIn(path: string, policy: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const files = readdirSync(path, { recursive: true, encoding: "utf8" })
@@ -102,8 +112,8 @@ is as for eval. A case of rules, a net or a supervisor may hold steps, which sha
       for (const [index, { name, state, steps }] of listed.entries()) {
         let caller: Caller | undefined;
         for (const [at, step] of steps.entries()) {
-          checkPrevious(opened, step.previous, `${file}, case ${index + 1}, previous`, true);
-          const trial = unwrapped({ opened, call: step, state: state ?? undefined });
+          const place = `${file}, case ${index + 1}`;
+          const trial = trialAt(place, { opened, call: step, state: state ?? undefined, follows: at > 0 });
           caller ??= inFile(file, () => (trial.opened === opened ? start : starterOf(trial.opened))(trial.state));
           const actual = surpriseIn(step, trial.call, caller, covered);
           if (actual === undefined) continue;

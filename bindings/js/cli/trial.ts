@@ -13,16 +13,19 @@ export interface Trial {
   readonly opened: Opened;
   readonly call: Call;
   readonly state: unknown;
+  /** Whether it is a later step of a run, which has a state of its own. */
+  readonly follows?: boolean;
 }
 
 const isRecording = (data: unknown): data is Recording =>
   isObject(data) && typeof data.huncho === "string" && isObject(data.facts ?? data.metrics);
 
 /** The record's own call and state. As in a replay, what it did not keep is never guessed. */
-function recordedTrial({ opened: file, call, state }: Trial, line: Recording): Trial {
+function recordedTrial({ opened: file, call, state, follows }: Trial, line: Recording): Trial {
   const opened = file.asRecorded?.(line) ?? file;
   if (opened.kind === "policy") throw new UsageError(`the record is of the kind "${line.kind}", not "policy"`);
-  const record = state === undefined ? line : { ...line, fresh: false, start: state as never };
+  const given = state === undefined ? line : { ...line, fresh: false, start: state as never };
+  const record = follows ? { ...line, fresh: true } : given;
   const named = opened.kind === "dmn" ? opened.policy.decisions.find((name) => name === line.huncho) : undefined;
   const decision = call.decision ?? named;
   const [lack] = replay([record], opened.policy, { name: line.huncho, decision }).notReplayableReasons;

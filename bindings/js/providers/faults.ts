@@ -1,4 +1,5 @@
 import { ConfigError, HunchoError, ProviderError, type ProviderErrorOptions } from "../errors.js";
+import { isObject } from "../values.js";
 
 /** How a message about one question starts. */
 export const aboutQuestion = (provider: string, id: string): string => `${provider}: question ${JSON.stringify(id)}`;
@@ -22,9 +23,15 @@ export function wholeNumber(provider: string, name: string, value: number, least
   throw new ConfigError(`${provider}: ${name} must be a whole number, ${least} or more`);
 }
 
-/** Were a misspelt address ignored, what was meant for a private server would go to the vendor. */
-export function checkOptionNames(provider: string, names: readonly string[], known: readonly string[]): void {
-  const stray = names.find((name) => !known.includes(name));
-  if (stray === undefined) return;
-  throw new ConfigError(`${provider}: there is no option ${JSON.stringify(stray)}; use one of ${known.join(", ")}`);
+/** Were a misplaced address ignored, what was meant for a private server would go to the vendor. */
+export function checkOptions(
+  provider: string,
+  options: unknown,
+  known: readonly string[],
+  isMeant = (_name: string, _value: unknown): boolean => true,
+): void {
+  const names = `use one of ${known.join(", ")}`;
+  if (!isObject(options) || "href" in options) throw new ConfigError(`${provider}: give options by name; ${names}`);
+  const stray = Object.keys(options).find((name) => !known.includes(name) && isMeant(name, options[name]));
+  if (stray !== undefined) throw new ConfigError(`${provider}: there is no option ${JSON.stringify(stray)}; ${names}`);
 }

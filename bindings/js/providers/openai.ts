@@ -4,7 +4,7 @@ import { createProvider, type ProviderReply, type ProviderRequest } from "../mod
 import type { Provider, RawAnswer, State } from "../model/types.js";
 import { numberOrNaN } from "../values.js";
 import * as wasm from "../wasm/index.js";
-import { aboutQuestion, checkOptionNames, inCore, wholeNumber } from "./faults.js";
+import { aboutQuestion, checkOptions, inCore, wholeNumber } from "./faults.js";
 import { authorizing, requiredKey, tidyKey } from "./http/secrets.js";
 import { type Reply, TRANSPORT_OPTIONS, Transport, type TransportOptions } from "./http/transport.js";
 import { at, tokenCount } from "./json.js";
@@ -39,7 +39,7 @@ interface Asked {
 
 /** A provider for any server that speaks OpenAI's chat API with logprobs: llama.cpp, vLLM, Ollama or OpenAI. */
 export function createOpenAI(options: OpenAIOptions = {}): Provider {
-  checkOptionNames(provider, Object.keys(options), OPTIONS);
+  checkOptions(provider, options, OPTIONS);
   const { baseURL = OPENAI_URL, apiKey, defaultModel = "gpt-4.1-mini", body, minCoverage, concurrency = 4 } = options;
   wholeNumber(provider, "concurrency", concurrency, 1);
   if (minCoverage !== undefined) {

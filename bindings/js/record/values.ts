@@ -19,6 +19,16 @@ function encodedDate(date: Date): unknown {
 /** `new Date` would read text in the machine's time zone, and guess at what is not ISO 8601. */
 const decodedDate = (json: unknown): Date => new Date(typeof json === "string" ? instantOf(json) : numberOrNaN(json));
 
+/** DMN reads an object that is tagged as a record's dates are as a date. */
+function isTaggedDate(value: unknown): boolean {
+  return (
+    isObject(value) &&
+    tagOf(value) === "$date" &&
+    typeof value.$date === "string" &&
+    !Number.isNaN(instantOf(value.$date))
+  );
+}
+
 /** A copy as plain JSON. `viaToJson` is for DMN, which reads an object as JSON gives it. */
 export function encoded(value: unknown, viaToJson = false, depth = 0): unknown {
   if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
@@ -34,13 +44,14 @@ export function encoded(value: unknown, viaToJson = false, depth = 0): unknown {
   const copy: Record<string, unknown> = {};
   for (const [key, member] of Object.entries(value))
     if (member !== undefined && typeof member !== "function") setOwn(copy, key, encoded(member, viaToJson, depth + 1));
-  return tagOf(copy) ? { $object: copy } : copy;
+  return tagOf(copy) && !(viaToJson && isTaggedDate(copy)) ? { $object: copy } : copy;
 }
 
 /** As `encoded`, for a fact that the policy does not look inside. What is inside is then not its to keep. */
 export function encodedOpaquely(given: unknown, viaToJson = false): unknown {
   const toJSON = viaToJson && !isDate(given) && (given as { toJSON?: unknown } | null | undefined)?.toJSON;
   const value: unknown = typeof toJSON === "function" ? toJSON.call(given) : given;
+  if (viaToJson && isTaggedDate(value)) return encoded(value, true);
   const isData = typeof value === "function" || (typeof value === "object" && value !== null && !isDate(value));
   return isData ? { $opaque: Array.isArray(value) ? "list" : "object" } : encoded(value);
 }

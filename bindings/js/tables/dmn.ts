@@ -11,6 +11,7 @@ import { deepCopy } from "./verdict.js";
 interface Found {
   position: number;
   paths: string[][];
+  looksInside: Uint32Array;
   /** Each result that has been met, by the rule that settles it. */
   results: Map<number, unknown>;
 }
@@ -43,7 +44,8 @@ export class DmnModel implements Disposable {
     if (!found) {
       if (typeof decision !== "string") throw new TypeError(`name a decision first, not ${described(decision)}`);
       const position = this.core.find(decision);
-      found = { position, paths: JSON.parse(this.core.facts(position)), results: new Map() };
+      const [paths, looksInside] = [JSON.parse(this.core.facts(position)), this.core.looksInside(position)];
+      found = { position, paths, looksInside, results: new Map() };
       this.#found.set(decision, found);
     }
     return found;
@@ -56,8 +58,8 @@ export class DmnModel implements Disposable {
 
   /** The result of the decision with this name or id. The type argument is taken on trust. */
   evaluate<Result = unknown>(decision: string, facts: object): Result {
-    const { position, paths, results } = this.#find(decision);
-    const start = sendDmnFacts(facts, paths);
+    const { position, paths, looksInside, results } = this.#find(decision);
+    const start = sendDmnFacts(facts, paths, looksInside);
     const rule = this.core.select(position, start);
     const known = results.get(rule);
     if (known !== undefined) return deepCopy(known) as Result;
@@ -69,8 +71,8 @@ export class DmnModel implements Disposable {
 
   /** What each decision on the way computed, and where nulls arose. A fault is reported, not thrown. */
   explain(decision: string, facts: object): DmnExplanation {
-    const { position, paths } = this.#find(decision);
-    const start = sendDmnFacts(facts, paths);
+    const { position, paths, looksInside } = this.#find(decision);
+    const start = sendDmnFacts(facts, paths, looksInside);
     return this.core.explain(position, start);
   }
 

@@ -25,6 +25,9 @@ const whole: DataPacker = (data) => {
   }
 };
 
+/** For a fact that is not looked inside, where what JSON cannot hold is no fault. */
+const wholeIfPossible: DataPacker = (data) => whole(data) ?? opaque(data);
+
 /** The context, a fact, or an object on the way to one. */
 class Step {
   /** The slot of the fact that it is, or -1. */
@@ -125,7 +128,7 @@ export const member = (holder: unknown, key: string): unknown =>
   Array.isArray(holder) ? holder.map((item) => member(item, key)) : (own(holder, key) ?? null);
 
 /** As `FactReader.send`, for a DMN decision. */
-export function sendDmnFacts(context: unknown, paths: readonly Path[]): number {
+export function sendDmnFacts(context: unknown, paths: readonly Path[], looksInside: Uint32Array): number {
   const start = openFacts(paths.length);
   try {
     for (let slot = 0; slot < paths.length; slot++) {
@@ -133,7 +136,7 @@ export function sendDmnFacts(context: unknown, paths: readonly Path[]): number {
       let value = own(context, path[0] as string);
       for (let depth = 1; depth < path.length && value !== undefined; depth++)
         value = member(value, path[depth] as string);
-      putFact(start, slot, value, whole);
+      putFact(start, slot, value, looksInside[slot] ? whole : wholeIfPossible);
     }
   } finally {
     closeFacts(start);

@@ -149,11 +149,13 @@ fn read_step(document: &Document, step: &Located<CaseFormat>, other_key: &str) -
     only_keys(document, step.id, &[key, other_key, "decision", "previous", "expect", "via", "throws"])?;
     // Looked up, because a null is an expectation too.
     let expect = node.get("expect");
-    // What an object leaves out is not compared, so an empty one would match anything.
-    let is_blank = |node: Node| node.kind() == Kind::Mapping && node.entries().len() == 0;
-    let is_empty = expect.is_some_and(|expect| is_blank(expect) || expect.items().any(is_blank));
-    if expect.is_some() == step.throws.as_ref().is_some_and(|throws| !throws.is_empty()) || is_empty {
+    if expect.is_some() == step.throws.as_ref().is_some_and(|throws| !throws.is_empty()) {
         return refuse(document, step.id, "a case must expect one thing", "give it either expect or throws");
+    }
+    // What an object leaves out is not compared.
+    let is_blank = |node: Node| node.kind() == Kind::Mapping && node.entries().len() == 0;
+    if expect.is_some_and(|expect| is_blank(expect) || expect.items().any(is_blank)) {
+        return refuse(document, step.id, "{} would match any object", "name a member, or give the outcome as text");
     }
     Ok(CaseStep {
         input: document.node(input).to_json()?,

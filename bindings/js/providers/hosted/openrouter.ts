@@ -50,7 +50,7 @@ export function createOpenRouter(options: OpenRouterOptions = {}): Provider {
     ...(referer && { "HTTP-Referer": referer }),
     ...(title && { "X-Title": title, "X-OpenRouter-Title": title }),
   });
-  return hostedProvider(SERVICE, { ...options, headers });
+  return hostedProvider(SERVICE, options, headers);
 }
 
 /** OpenRouter, with the key in `OPENROUTER_API_KEY`. */

@@ -2,7 +2,7 @@ import { ConfigError, ProviderError } from "../../errors.js";
 import { createProvider, type ProviderReply, type ProviderRequest } from "../../model/provider.js";
 import type { Provider, Question, Questions, RawAnswer } from "../../model/types.js";
 import { isObject } from "../../values.js";
-import { checkOptionNames } from "../faults.js";
+import { checkOptions } from "../faults.js";
 import type { HeaderMap } from "../http/headers.js";
 import { authorizing, type KeySource, requiredKey } from "../http/secrets.js";
 import { type Endpoint, type Reply, TRANSPORT_OPTIONS, Transport, type TransportOptions } from "../http/transport.js";
@@ -12,7 +12,9 @@ import { checkJevLimits } from "./limits.js";
 const DEFAULT_TIMEOUT_MS = 10_000;
 const OPTIONS = ["url", "apiKey", "defaultModel", ...TRANSPORT_OPTIONS];
 /** Other unknown names are ignored, as huncho ignores them: programs spread wider settings into these options. */
-const LIKE_AN_OPTION = /ur[li]|base|endpoint|host|address|model|timeout|retr/i;
+const isLikeAnOption = (name: string, value: unknown): boolean =>
+  /ur[li]$|^base|^api_?base|endpoint|host|address|^server$|^origin$|^model|timeout|retries/i.test(name) &&
+  (typeof value === "string" || typeof value === "number" || value instanceof URL);
 
 export interface HostedOptions extends TransportOptions {
   /** Read from the provider's environment variable when left out. */
@@ -35,13 +37,12 @@ export interface Service extends KeySource, Omit<Endpoint, "timeoutMs"> {
   decodeCall(reply: Reply): Omit<ProviderReply, "answers">;
 }
 
-export function hostedProvider(service: Service, options: HostedOptions): Provider {
+export function hostedProvider(service: Service, options: HostedOptions, headers = options.headers): Provider {
   const { provider } = service;
-  const meant = Object.keys(options).filter((name) => LIKE_AN_OPTION.test(name));
-  checkOptionNames(provider, meant, OPTIONS);
+  checkOptions(provider, options, OPTIONS, isLikeAnOption);
   const transport = new Transport(
     { ...service, url: options.url ?? service.url, timeoutMs: DEFAULT_TIMEOUT_MS },
-    options,
+    { ...options, headers },
   );
 
   async function evaluate(request: ProviderRequest): Promise<ProviderReply> {

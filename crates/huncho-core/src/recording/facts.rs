@@ -34,7 +34,12 @@ impl Wanted {
 
     /// None if the record does not say. `lenient` is DMN's way with members that are not there.
     fn find<'a>(&self, facts: &mut Given<'a>, lenient: bool) -> Option<Fact<'a>> {
-        let (up, mut source) = self.keys.iter().enumerate().find_map(|(up, key)| Some((up, facts.get(key)?)))?;
+        self.keys.iter().enumerate().find_map(|(up, key)| self.within(facts.get(key)?, up, lenient))
+    }
+
+    /// The fact, from what was kept `up` steps above it. None if that was kept without the contents needed.
+    #[inline]
+    fn within<'a>(&self, mut source: &'a str, up: usize, lenient: bool) -> Option<Fact<'a>> {
         let mut below = self.path.get(self.path.len() - up..).unwrap_or_default();
         // A member that cannot be parsed, such as a cut emoji, must not spoil those beside it.
         while let Some((step, rest)) = below.split_first()
@@ -52,6 +57,7 @@ impl Wanted {
             [b'[', ..] if !needs_contents => Ok(Value::List([].into())),
             _ => match serde_json::from_str(source) {
                 Ok(json) if matches!(tagged(&json), Some(("$opaque", _))) && needs_contents => return None,
+                Ok(json) if !needs_contents => decoded(&json, false),
                 Ok(json) => at(&json, below, lenient),
                 Err(_) if source.starts_with('{') && !needs_contents => Ok(Value::Record([].into())),
                 Err(_) => Err(Unreadable::Malformed),

@@ -159,7 +159,7 @@ impl Replayer {
             let kind = excerpt(&String::from_utf8_lossy(&kind));
             Replayed::Lacking(format!("it is of the kind {kind:?}, not {:?}", self.notes.kind.name()))
         } else if self.only_options.as_ref().is_some_and(|only| !are_same_options(only, record.options)) {
-            Replayed::Lacking("it has other options than the first record; replay it apart, or give options".into())
+            Replayed::Lacking("it has other options than those taken from a record; replay it apart".into())
         } else {
             self.engine.replay(record, key, &mut self.notes)?
         };

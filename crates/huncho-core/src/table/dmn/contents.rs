@@ -3,21 +3,31 @@
 use foldhash::HashMap;
 
 use super::{Body, Decision};
-use crate::table::feel::{Kind, Term, Test};
+use crate::table::feel::{Term, Test, Value};
+
+fn is_scalar(value: &Value) -> bool {
+    !matches!(value, Value::List(_) | Value::Record(_))
+}
 
 /// Whether one list or object passes `test` just as any other does.
 fn ignores_contents(test: &Test) -> bool {
-    test.constants().is_some_and(|all| all.iter().all(|it| !matches!(it.kind(), Kind::List | Kind::Record)))
+    test.constants().is_some_and(|all| all.into_iter().all(is_scalar))
 }
 
-fn note_glances(term: &Term, glances: &mut Vec<usize>) {
+/// Notes `term` if it is a fact that is `compared_with_scalars` only, and else looks within it.
+fn note_glances(term: &Term, compared_with_scalars: bool, glances: &mut Vec<usize>) {
     match term {
-        Term::Passes(subject, test) => match **subject {
-            Term::Fact(slot) if ignores_contents(test) => glances.push(slot),
-            _ => note_glances(subject, glances),
-        },
-        Term::Not(inner) => note_glances(inner, glances),
-        Term::Junction(_, terms) => terms.iter().for_each(|term| note_glances(term, glances)),
+        Term::Fact(slot) if compared_with_scalars => glances.push(*slot),
+        Term::Passes(subject, test) => {
+            note_glances(subject, ignores_contents(test), glances);
+            if let Test::Compare(_, other) = &**test {
+                note_glances(other, subject.constant().is_some_and(is_scalar), glances);
+            }
+        }
+        Term::Not(inner) => note_glances(inner, false, glances),
+        Term::Junction(_, terms) | Term::List(terms) => {
+            terms.iter().for_each(|term| note_glances(term, false, glances));
+        }
         _ => {}
     }
 }
@@ -27,16 +37,13 @@ impl Body {
     fn glances(&self) -> Vec<usize> {
         let mut glances = Vec::new();
         match self {
-            Self::Literal(term) => note_glances(term, &mut glances),
+            Self::Literal(term) => note_glances(term, false, &mut glances),
             Self::Table(table) => {
                 for (position, column) in table.grid.columns.iter().enumerate() {
                     let mut cells = table.grid.cells.iter().filter(|cell| cell.column == position);
-                    match column.term {
-                        Term::Fact(slot) if cells.all(|cell| ignores_contents(&cell.test)) => glances.push(slot),
-                        _ => note_glances(&column.term, &mut glances),
-                    }
+                    note_glances(&column.term, cells.all(|cell| ignores_contents(&cell.test)), &mut glances);
                 }
-                table.entries.iter().flatten().for_each(|term| note_glances(term, &mut glances));
+                table.output_terms().for_each(|term| note_glances(term, false, &mut glances));
             }
         }
         glances

@@ -116,10 +116,14 @@ impl DecisionTable {
         self.outputs.iter().any(|output| output.default.is_some())
     }
 
+    /// Every output entry and default.
+    pub fn output_terms(&self) -> impl Iterator<Item = &Term> {
+        self.entries.iter().flatten().chain(self.outputs.iter().flat_map(|output| &output.default))
+    }
+
     /// Whether only its inputs read facts, and one rule gives the result.
     pub fn is_lookup(&self) -> bool {
-        let mut terms = self.entries.iter().flatten().chain(self.outputs.iter().flat_map(|output| &output.default));
-        self.hit.is_single() && !self.grid.reads_names && terms.all(|term| term.constant().is_some())
+        self.hit.is_single() && !self.grid.reads_names && self.output_terms().all(|term| term.constant().is_some())
     }
 
     pub fn evaluate(&self, scope: &Scope, paths: &Paths) -> Result<Value<'static>> {
