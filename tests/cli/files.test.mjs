@@ -323,7 +323,10 @@ test("a case may be a line of a journal, with its state and any character", asyn
   assert.equal(await printed("eval rules.yaml", 0, { input: JSON.stringify(cooling) }), "no action\n");
   save("line.cases.json", JSON.stringify([{ input: { ...cooling, key: "tenant" }, expect: "no action" }]));
   assert.equal((await json("test rules.yaml line.cases.json")).passed, 1);
-  const steps = journal.records.map(({ start, ...line }) => ({ input: { ...line, key: "tenant" }, expect: line.outcome }));
+  const steps = journal.records.map(({ start, ...line }) => ({
+    input: { ...line, key: "tenant" },
+    expect: line.outcome,
+  }));
   assert.equal((await json(`test rules.yaml ${save("line.cases.json", JSON.stringify([{ steps }]))}`)).passed, 1);
 });
 

@@ -178,6 +178,41 @@ onPage("a supervisor is loaded as it was recorded, however late in the journal",
   assert.deepEqual(numbersIn(await page.locator("h1").textContent()), [0, 3]);
 });
 
+onPage("a supervisor's rules may come later, and stand only for the path that they were opened for", async (page) => {
+  const [journal, text] = [memoryJournal(), `name: agent\npolicy: rules/agent.yaml\n${NET}`];
+  const agent = recorder(loadAny(text, { supervisor: { readFile: () => RULES } }).policy.start(), {
+    journal,
+    name: "eu",
+  });
+  for (const now of [0, 30, 90]) await agent.step({ metrics: { retries: 9, errors: 0 }, now });
+  const counts = async () => numbersIn(await page.locator("h1").textContent());
+  await drop(page, { "agent.yaml": text, "eu.jsonl": linesOf(journal.records) });
+  assert.match(await card(page, "Policy").textContent(), /names rules.agent.yaml; open that file too/);
+  await drop(page, { "agent.yaml": RULES });
+  await press(page, "Replay those of eu");
+  assert.deepEqual(await counts(), [0, 3]);
+  await drop(page, { "agent.yaml": RULES.replace("threshold: 5", "threshold: 50") });
+  assert.deepEqual(await counts(), [2, 3]);
+  await type(page, text.replace("rules/", "strict/"));
+  assert.match(await card(page, "Policy").textContent(), /names strict.agent.yaml; open that file too/);
+});
+
+onPage("no pair is best if no label says that the outcome was due", async (page) => {
+  await drop(page, { ...FILES, "truth.jsonl": linesOf(labels.map((label) => ({ ...label, truth: "TRUE" }))) });
+  assert.match(await card(page, "Every pair").textContent(), /No label says that “page” was due/);
+  assert.equal(await page.getByRole("button", { name: "Apply best" }).count(), 0);
+});
+
+onPage("a selector with a small range is swept within it", async (page) => {
+  await drop(page, {
+    ...FILES,
+    "mine.yaml": ROUTE.replace("urgent.p, enter: 0.8, exit: 0.6", "urgent.p * 0.04, enter: 0.039"),
+  });
+  await press(page, "Apply best");
+  assert.match(await editorText(page), /0.04, enter: 0.0[23]/);
+  assert.doesNotMatch(await editorText(page), /0.039/);
+});
+
 onPage("a journal alone gets a proposed policy, and a policy needs no questions", async (page) => {
   await drop(page, { "may.jsonl": FILES["may.jsonl"] });
   assert.match(await editorText(page), /select: urgent.p, enter: 0.8, exit: 0.6, outcome: page/);

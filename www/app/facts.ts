@@ -1,14 +1,15 @@
 // Facts as they are typed into a field.
 import { own } from "./format.js";
 
-const ISO_DAY = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
+const ISO_DATE = /^(\d{4}-\d\d-\d\d)(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/;
 
 /** Inside a list or an object, a date is written as a journal has it. */
 function withDatesTagged(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  return this[key] instanceof Date ? { $date: value } : typeof value === "bigint" ? Number(value) : value;
+  return this[key] instanceof Date ? { $date: value } : typeof value === "bigint" ? JSON.rawJSON(String(value)) : value;
 }
 
-function withDates(_: string, value: unknown): unknown {
+function revived(_: string, value: unknown, { source = "" } = {}): unknown {
+  if (/^-?\d+$/.test(source) && !Number.isSafeInteger(value)) return BigInt(source);
   const date = own(Object(value), "$date");
   return typeof date === "string" ? new Date(date) : value;
 }
@@ -16,9 +17,11 @@ function withDates(_: string, value: unknown): unknown {
 /** JSON if it is that, a date if it looks like one, and otherwise the text itself. Nothing, if it is blank. */
 function parseFact(text: string): unknown {
   if (text.trim() === "") return undefined;
-  if (ISO_DAY.test(text.trim())) return new Date(text.trim());
+  const day = ISO_DATE.exec(text.trim())?.[1];
+  // `Date` takes 30 February for a day in March.
+  if (day) return new Date(new Date(day).toJSON()?.startsWith(day) ? text.trim() : Number.NaN);
   try {
-    return JSON.parse(text, withDates);
+    return JSON.parse(text, revived);
   } catch {
     return text;
   }

@@ -32,14 +32,16 @@ function opening(label: string, work: () => Promise<void>): Promise<void> {
     state.problem.value = undefined;
     await work().catch((error) => {
       state.problem.value = messageOf(error);
+      refresh();
     });
     state.progress.value = undefined;
   });
   return queue;
 }
 
-function show({ policy, journal, labels }: Opened, example?: state.ExampleName): void {
+function show({ policy, journal, labels, isNewJournal }: Opened, example?: state.ExampleName): void {
   batch(() => {
+    if (policy || isNewJournal) state.recordedAs.value = undefined;
     state.journal.value = journal;
     state.labels.value = labels;
     state.example.value = example;
@@ -117,7 +119,7 @@ export async function openFirst(): Promise<void> {
 export async function openLink(): Promise<void> {
   if (!location.hash.startsWith("#policy=")) return;
   await opening("Reading the link", async () => {
-    const policy = { file: "shared.yaml", text: sharedPolicy(location.hash) };
+    const policy = { file: "shared.yaml", text: sharedPolicy(location.hash), isShared: true };
     state.isOwnPolicy.value = true;
     show({ policy, journal: state.journal.value, labels: state.labels.value });
   });

@@ -18,7 +18,8 @@ let resting: ReturnType<typeof setTimeout> | undefined;
 async function replay(): Promise<void> {
   const [text, sent] = [state.source.value, state.moving.value];
   const moves = [...sent].map(([clause, thresholds]) => ({ clause, thresholds }));
-  const analysis = await engine.analyse({ text, moves, page: state.page.value, decision: state.chosenDecision.value });
+  const [decision, recordedAs] = [state.chosenDecision.value, state.recordedAs.value];
+  const analysis = await engine.analyse({ text, moves, page: state.page.value, decision, recordedAs });
   if (text !== state.source.value) return;
   batch(() => {
     state.source.value = analysis.text;
@@ -98,6 +99,7 @@ export function edit(text: string): void {
 export function move(clause: number, thresholds: ClauseThresholds): void {
   batch(() => {
     state.moving.value = new Map(state.moving.value).set(clause, thresholds);
+    state.isOwnPolicy.value ||= !state.example.value;
     state.chosenClause.value = clause;
     state.page.value = 0;
   });

@@ -6,7 +6,10 @@ export type ExampleName = "clauses" | "table" | "rules" | "million";
 
 /** The policy's text, and the file that it came from. */
 export const source = signal("");
-export const original = signal<{ file: string; text: string; outline?: Outline }>({ file: "policy.yaml", text: "" });
+export const original = signal<{ file: string; text: string; outline?: Outline; isShared?: boolean }>({
+  file: "policy.yaml",
+  text: "",
+});
 /** One that the visitor opened or typed in stays when a journal is opened. An example's, or a proposal, gives way. */
 export const isOwnPolicy = signal(false);
 export const journal = signal<Opened["journal"]>();
@@ -25,6 +28,7 @@ export const moving = signal<ReadonlyMap<number, ClauseThresholds>>(new Map());
 export const chosenClause = signal(0);
 export const chosenRecord = signal<number>();
 export const chosenDecision = signal<string>();
+export const recordedAs = signal<string>();
 export const page = signal(0);
 
 export const isReplaying = signal(true);

@@ -1,5 +1,5 @@
 // Scores one clause against the labels.
-import { type Calibration, calibrate, type Frame, type Label, sweep } from "huncho-wasm";
+import { type Calibration, calibrate, type Frame, type Histogram, type Label, sweep } from "huncho-wasm";
 import { type Huncho, histograms } from "./clauses.js";
 import { orMessage } from "./faults.js";
 import type { Contents } from "./files.js";
@@ -36,14 +36,18 @@ function calibration(
   return { ...calibrate(frame, { question, label, outcome: asked }), selector };
 }
 
+/** Between whole numbers, unless the values keep to the first quarter, as a rare event's probability does. */
+function gridOver({ edges = [0, 1], counts = [] }: Partial<Histogram> = {}): number[] {
+  const [low, whole] = [Math.floor(edges[0] as number), Math.ceil(edges.at(-1) as number)];
+  const reached = edges[counts.findLastIndex(Boolean) + 1] as number;
+  const high = low === 0 && reached > 0 && reached <= whole / 4 ? reached : whole;
+  return Array.from({ length: GRID_STEPS + 1 }, (_, at) => Number((low + ((high - low) * at) / GRID_STEPS).toFixed(5)));
+}
+
 export function evidence(contents: Contents, huncho: Huncho, clause: number): Evidence | undefined {
   const [frame, labels] = [contents.journal?.frame, contents.labels?.list];
   if (!frame || !labels) return undefined;
-  const { edges = [0, 1] } = histograms(frame, huncho)[clause] ?? {};
-  const [low, high] = [Math.floor(edges[0] as number), Math.ceil(edges.at(-1) as number)];
-  const grid = Array.from({ length: GRID_STEPS + 1 }, (_, at) =>
-    Number((low + ((high - low) * at) / GRID_STEPS).toFixed(2)),
-  );
+  const grid = gridOver(histograms(frame, huncho)[clause]);
   const { outcome = "", text } = huncho.policy.outline.clauses[clause] ?? {};
   return {
     clause,

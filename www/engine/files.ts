@@ -1,14 +1,12 @@
 // Tells dropped files apart and reads them.
-import { type Frame, type JournalBytes, type Label, loadAny, loadJournal, parseLabels } from "huncho-wasm";
+import { type Frame, type JournalBytes, type Label, loadJournal, parseLabels } from "huncho-wasm";
 import { messageOf } from "./faults.js";
+import type { Policies, PolicyText } from "./policies.js";
 import type { Progress } from "./types.js";
 
 export type Role = "policy" | "journal" | "labels";
 
-export interface Contents {
-  policy?: { file: string; text: string };
-  /** Every policy file's text by name, as a supervisor may name another. */
-  texts: Map<string, string>;
+export interface Contents extends Policies {
   journal?: { file: string; frame: Frame };
   labels?: { file: string; list: Label[] };
 }
@@ -16,10 +14,13 @@ export interface Contents {
 const HEAD_BYTES = 1 << 16;
 const MOST_POLICY_BYTES = 1 << 24;
 
-const isGzip = (file: File): boolean => /\.gz$/i.test(file.name);
+async function isGzip(file: File): Promise<boolean> {
+  const [first, second] = await file.slice(0, 2).bytes();
+  return /\.gz$/i.test(file.name) || (first === 0x1f && second === 0x8b);
+}
 
 async function roleOf(file: File): Promise<Role> {
-  if (isGzip(file)) return "journal";
+  if (await isGzip(file)) return "journal";
   if (/\.(ya?ml|dmn|xml)$/i.test(file.name)) return "policy";
   const [line = ""] = (await file.slice(0, HEAD_BYTES).text()).trimStart().split("\n", 1);
   const has = (key: string): boolean => new RegExp(`^\\{(.*[\\s,])?"${key}"\\s*:`, "s").test(line);
@@ -53,7 +54,7 @@ async function readJournals(files: readonly File[], report: (progress: Progress)
     });
     async function* pieces(): AsyncGenerator<Uint8Array> {
       const bytes = file.stream().pipeThrough(counted);
-      const reader = (isGzip(file) ? bytes.pipeThrough(new DecompressionStream("gzip")) : bytes).getReader();
+      const reader = ((await isGzip(file)) ? bytes.pipeThrough(new DecompressionStream("gzip")) : bytes).getReader();
       try {
         for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value as Uint8Array;
       } catch (cause) {
@@ -68,34 +69,11 @@ async function readJournals(files: readonly File[], report: (progress: Progress)
   throw new Error(`${files.map(({ name }) => name).join(", ")}: there are no records in it`);
 }
 
-/** Gives a supervisor the rules file that it names, if that has been opened too. */
-export const readerOf =
-  (texts: ReadonlyMap<string, string>) =>
-  (path: string): string => {
-    const text = texts.get(path.split(/[\\/]/).at(-1) as string);
-    if (text === undefined) throw new Error(`it names ${path}; open the two files together`);
-    return text;
-  };
-
-/** The one file that no other names. */
-function mainPolicy(texts: ReadonlyMap<string, string>): Contents["policy"] {
-  const named = new Set<string>();
-  for (const [file, text] of texts) {
-    const readFile = (path: string): string => {
-      named.add(readerOf(texts)(path));
-      return readerOf(texts)(path);
-    };
-    (loadAny(text, { file, supervisor: { readFile } }).policy as Partial<Disposable>)[Symbol.dispose]?.();
-  }
-  const [main, other] = [...texts].filter(([, text]) => !named.has(text));
-  if (main && other) throw new Error(`${main[0]} and ${other[0]} are both policies; open one at a time`);
-  return main && { file: main[0], text: main[1] };
-}
-
 /** Reads all of `files`, or throws. A file's role is told from how it starts, unless `roles` has it. */
 export async function readFiles(
   files: readonly File[],
   roles: readonly Role[],
+  pair: (policies: PolicyText[]) => Policies,
   report: (progress: Progress) => void,
 ): Promise<Contents> {
   const found = await Promise.all(files.map((file, at) => roles[at] ?? roleOf(file)));
@@ -106,9 +84,8 @@ export async function readFiles(
       .map(({ name }) => name)
       .join(", ");
 
-  const contents: Contents = { texts: new Map() };
-  for (const file of having("policy")) contents.texts.set(file.name, await textOf(file));
-  contents.policy = mainPolicy(contents.texts);
+  const texts = having("policy").map(async (file) => ({ file: file.name, text: await textOf(file) }));
+  const contents: Contents = pair(await Promise.all(texts));
   for (const file of having("labels")) {
     const list = parseLabels(new Uint8Array(await file.arrayBuffer()), { file: file.name });
     contents.labels = { file: namesOf("labels"), list: (contents.labels?.list ?? []).concat(list) };

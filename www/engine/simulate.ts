@@ -87,5 +87,5 @@ export async function simulate(text: string, report: (progress: Progress) => voi
   }
 
   const frame = await loadJournal(pieces());
-  return { texts: new Map(), journal: { file: "simulated", frame }, labels: { file: "simulated", list: labels } };
+  return { journal: { file: "simulated", frame }, labels: { file: "simulated", list: labels } };
 }

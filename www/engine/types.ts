@@ -51,6 +51,8 @@ export interface Request {
   readonly page: number;
   /** Which decision of a DMN model. */
   readonly decision: string | undefined;
+  /** The name that a recorder was given, if that is not the file's own. */
+  readonly recordedAs: string | undefined;
 }
 
 export interface Row {

@@ -15,8 +15,9 @@ import { type AnyReplay, summarise } from "./changes.js";
 import { clauseDetail, type Huncho, histograms, hunchoOf } from "./clauses.js";
 import { evidence } from "./evidence.js";
 import { diagnosticOf, messageOf } from "./faults.js";
-import { type Contents, type Role, readerOf, readFiles } from "./files.js";
+import { type Contents, type Role, readFiles } from "./files.js";
 import { once } from "./once.js";
+import { paired, readerOf } from "./policies.js";
 import { runDetail } from "./runs.js";
 import { simulate } from "./simulate.js";
 import { dmnModel, tableDetail, tableModel, tryDecision, tryTable } from "./tables.js";
@@ -41,18 +42,24 @@ const firstRecords = (frame: Frame): Recording[] =>
   });
 
 export class Workspace {
-  #contents: Contents = { texts: new Map() };
+  #contents: Contents = {};
+  #edited = "";
   #hasExampleLabels = false;
   #current: Current | undefined;
 
   /** Opens all of `files` or, if one is bad, none. */
   async open(files: File[], roles: Role[], isExample: boolean, report: (progress: Progress) => void): Promise<Opened> {
-    const contents = await readFiles(files, roles, report);
-    const kept: Contents = isExample ? { texts: new Map() } : { ...this.#contents };
+    const kept: Contents = isExample ? {} : { ...this.#contents };
+    const contents = await readFiles(
+      files,
+      roles,
+      (texts) => paired(texts, kept, isExample ? "" : this.#edited),
+      report,
+    );
     // An example's labels say nothing about the visitor's own journal.
     if (contents.journal && this.#hasExampleLabels) delete kept.labels;
     if (contents.journal || contents.labels) this.#hasExampleLabels = isExample;
-    return this.#take({ ...kept, ...contents, texts: new Map([...kept.texts, ...contents.texts]) });
+    return { ...this.#take({ ...kept, ...contents }), policy: contents.policy };
   }
 
   async simulate(text: string, report: (progress: Progress) => void): Promise<Opened> {
@@ -62,7 +69,7 @@ export class Workspace {
   }
 
   #take(contents: Contents): Opened {
-    const { policy, journal, labels } = contents;
+    const { journal, labels } = contents;
     const isNewJournal = journal !== this.#contents.journal;
     if (isNewJournal) {
       this.#contents.journal?.frame[Symbol.dispose]();
@@ -70,7 +77,6 @@ export class Workspace {
     }
     this.#contents = contents;
     return {
-      policy,
       isNewJournal,
       journal: journal && {
         file: journal.file,
@@ -92,8 +98,8 @@ export class Workspace {
   }
 
   /** A rules file or a net is loaded as it was recorded: perhaps as a supervisor, with options. */
-  #load(text: string, decision: string | undefined): Current {
-    const [readFile, frame] = [readerOf(this.#contents.texts), this.#contents.journal?.frame];
+  #load(text: string, { decision, recordedAs }: Request): Current {
+    const [readFile, frame] = [readerOf(this.#contents), this.#contents.journal?.frame];
     const loaded = loadAny(text, { supervisor: { readFile } });
     if (loaded.kind === "policy") return { loaded, name: loaded.policy.name };
     if (loaded.kind === "table") return { loaded, name: loaded.policy.id };
@@ -106,16 +112,17 @@ export class Workspace {
     }
     const runs = frame ? firstRecords(frame).filter(({ run }) => run !== undefined) : [];
     const name = loaded.policy.name ?? (runs.length === 1 ? runs[0]?.huncho : undefined) ?? "";
-    const recorded = runs.find(({ huncho }) => huncho === name);
+    const recorded = runs.find(({ huncho }) => huncho === (recordedAs ?? name));
     loaded.policy[Symbol.dispose]();
     return { loaded: loadAny(text, { supervisor: { readFile }, recorded }), name };
   }
 
-  analyse({ text: given, moves, page, decision }: Request): Analysis {
-    let [text, current] = [given, this.#current];
+  analyse(request: Request): Analysis {
+    let [text, current] = [request.text, this.#current];
+    this.#edited = text;
     try {
-      for (const { clause, thresholds } of moves) text = setThresholds(text, clause, thresholds);
-      current = this.#load(text, decision);
+      for (const { clause, thresholds } of request.moves) text = setThresholds(text, clause, thresholds);
+      current = this.#load(text, request);
     } catch (error) {
       return { text, diagnostics: [diagnosticOf(error)] };
     }
@@ -132,15 +139,19 @@ export class Workspace {
     const diagnostics: readonly Diagnostic[] =
       loaded.kind === "table" || loaded.kind === "dmn" ? (table?.report?.findings ?? []) : loaded.policy.check();
     const outline = loaded.kind === "policy" ? loaded.policy.outline : undefined;
-    return { text, diagnostics, view: { kind: loaded.kind, name, outline, table, ...this.#replay(current, page) } };
+    return { text, diagnostics, view: { kind: loaded.kind, name, outline, table, ...this.#replay(current, request) } };
   }
 
-  #replay(current: Current, page: number): Partial<View> {
+  #replay(current: Current, { page, recordedAs }: Request): Partial<View> {
     const [{ loaded, name }, frame] = [current, this.#contents.journal?.frame];
-    if (!frame || !Object.hasOwn(frame.hunchos, name)) return {};
+    const recorded = loaded.kind === "policy" ? name : (recordedAs ?? name);
+    if (!frame || !Object.hasOwn(frame.hunchos, recorded)) return {};
     try {
       if (loaded.kind !== "policy") {
-        current.replay = replay(frame, loaded.policy, { name, decision: loaded.kind === "dmn" ? name : undefined });
+        current.replay = replay(frame, loaded.policy, {
+          name: recorded,
+          decision: loaded.kind === "dmn" ? name : undefined,
+        });
         return { replayed: summarise(current.replay, page) };
       }
       current.huncho = hunchoOf(loaded, frame);

@@ -74,7 +74,7 @@ export function Editor(): JSX.Element {
         EditorView.updateListener.of(({ transactions, state }) => {
           if (!transactions.some((each) => each.docChanged && !each.annotation(fromOutside))) return;
           isOwnPolicy.value = state.doc.length > 0;
-          edit(state.doc.toString());
+          edit(state.doc.sliceString(0, undefined, source.value.includes("\r\n") ? "\r\n" : "\n"));
         }),
       ],
     });

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { counted } from "../app/format.js";
 import { propose } from "../app/open.js";
+import { refresh } from "../app/refresh.js";
 import * as state from "../app/state.js";
 import { OpenButton } from "./Files.js";
 
@@ -24,6 +25,11 @@ function caveats(): string[] {
   ].filter((caveat) => typeof caveat === "string");
 }
 
+function replayAs(name: string): void {
+  state.recordedAs.value = name;
+  refresh();
+}
+
 function Missing(): JSX.Element | null {
   const [view, journal] = [state.view.value, state.journal.value];
   if (view?.replayed || view?.fault || state.progress.value || (!view && state.source.value !== "")) return null;
@@ -36,10 +42,10 @@ function Missing(): JSX.Element | null {
         {journal && view && `The journal has no records of “${view.name}”. It has those of ${recorded}.`}
         {journal && !view && `The journal has records of ${recorded}. Open the policy file to replay them against.`}
       </p>
-      {view?.outline &&
+      {view &&
         names.map(([name]) => (
-          <button key={name} type="button" onClick={() => propose(name)}>
-            Propose a policy for {name}
+          <button key={name} type="button" onClick={() => (view.outline ? propose(name) : replayAs(name))}>
+            {view.outline ? "Propose a policy for" : "Replay those of"} {name}
           </button>
         ))}
       <OpenButton label={journal && !view ? "Open a policy" : "Open a journal"} />

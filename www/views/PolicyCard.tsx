@@ -45,7 +45,9 @@ export function Finding({ diagnostic }: { diagnostic: Diagnostic }): JSX.Element
 
 function Exports(): JSX.Element {
   const { outline } = view.value ?? {};
-  const call = outline && !isBroken.value ? withCall(outline, original.value.outline) : undefined;
+  // A link's thresholds may already differ from those of the file that the call is for.
+  const baseline = original.value.isShared ? undefined : original.value.outline;
+  const call = outline && !isBroken.value ? withCall(outline, baseline) : undefined;
   return (
     <div class="exports">
       {outline && (

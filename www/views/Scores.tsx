@@ -44,13 +44,15 @@ function SweepCard({
 }): JSX.Element {
   const [measure, setMeasure] = useState<Measure>("f1");
   const title = `Every pair for “${outcome}”`;
-  if (typeof sweep === "string" || !sweep.certainty?.labelled) {
-    return (
-      <Card title={title}>
-        <Empty>{typeof sweep === "string" ? sweep : NO_MATCH}</Empty>
-      </Card>
-    );
-  }
+  const unscored = (why: string): JSX.Element => (
+    <Card title={title}>
+      <Empty>{why}</Empty>
+    </Card>
+  );
+  if (typeof sweep === "string") return unscored(sweep);
+  if (!sweep.certainty?.labelled) return unscored(NO_MATCH);
+  if (sweep.rows.every(({ recall }) => Number.isNaN(recall)))
+    return unscored(`No label says that “${outcome}” was due. A truth is true or false without quotes, or an outcome.`);
   const { best } = sweep;
   const picker = (
     <select
@@ -111,7 +113,8 @@ function ReliabilityCard({ evidence: { calibration }, outcome }: { evidence: Evi
         ))}
       </dl>
       <p class="note">
-        How often “{outcome}” was right, in {counted(n, "labelled decision")}. A calibrated model follows the diagonal.
+        How often the labels bear this probability out, in {counted(n, "labelled decision")}. A calibrated model follows
+        the diagonal.
       </p>
     </Card>
   );

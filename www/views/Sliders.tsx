@@ -19,6 +19,9 @@ function rangeOf(
   return { min, max, step: 10 ** (Math.floor(Math.log10(max - min)) - 2) };
 }
 
+/** Where a drag began, to which the other end returns when it is no longer pushed. */
+let grabbed: ClauseThresholds | undefined;
+
 function Slider({ clause, end }: { clause: number; end: "enter" | "exit" }): JSX.Element | null {
   const { outcome, thresholds } = clauses.value[clause] ?? {};
   if (!thresholds) return null;
@@ -32,9 +35,14 @@ function Slider({ clause, end }: { clause: number; end: "enter" | "exit" }): JSX
   // Each pushes the other along, since a clause cannot hold above where it enters.
   function set({ currentTarget: { valueAsNumber: to } }: { currentTarget: HTMLInputElement }): void {
     if (!Number.isFinite(to)) return;
-    if (end === "exit") move(clause, { enter: Math.max(enter, to), exit: to });
-    else move(clause, exit === undefined ? { enter: to } : { enter: to, exit: Math.min(exit, to) });
+    const from = grabbed ?? { enter, exit };
+    if (end === "exit") move(clause, { enter: Math.max(from.enter, to), exit: to });
+    else move(clause, from.exit === undefined ? { enter: to } : { enter: to, exit: Math.min(from.exit, to) });
   }
+
+  const grab = (held?: ClauseThresholds) => (): void => {
+    grabbed = held;
+  };
 
   const shared = { value, disabled: isBroken.value, onFocus: () => chooseClause(clause) };
   return (
@@ -50,6 +58,10 @@ function Slider({ clause, end }: { clause: number; end: "enter" | "exit" }): JSX
           step={step}
           {...shared}
           onInput={set}
+          onPointerDown={grab(thresholds)}
+          onPointerUp={grab()}
+          onPointerCancel={grab()}
+          onBlur={grab()}
         />
       </div>
       <input type="number" aria-label={`${outcome} ${end}, exactly`} step="any" {...shared} onChange={set} />

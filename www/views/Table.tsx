@@ -6,7 +6,7 @@ import { engine } from "../app/engine.js";
 import { factsOf, factText } from "../app/facts.js";
 import { counted } from "../app/format.js";
 import { refresh } from "../app/refresh.js";
-import { chosenDecision, detail, view } from "../app/state.js";
+import { chosenDecision, detail, journal, view } from "../app/state.js";
 import { messageOf } from "../engine/faults.js";
 import type { TableModel, Trial } from "../engine/types.js";
 import { Grid, RuleList } from "./Grid.js";
@@ -38,7 +38,7 @@ export function TableCard({ model }: { model: TableModel }): JSX.Element {
   const [trial, setTrial] = useState<Trial>();
   const fields = model.facts.map((path) => [path, typed.get(`${path}`) ?? factText(record?.facts, path)] as const);
 
-  useEffect(() => setTyped(new Map()), [record?.index]);
+  useEffect(() => setTyped(new Map()), [record?.index, journal.value]);
   useEffect(() => {
     const failed = (error: unknown): void =>
       setTrial({ error: messageOf(error), result: undefined, taken: [], inputs: [], rules: [] });

@@ -1,8 +1,18 @@
 import { once } from "node:events";
+import { readText } from "../files.js";
 import { command, countIn, EXIT, UsageError } from "./command.js";
 import { print, printAside } from "./output.js";
-import { isJournal, isModule, openPolicy, rulesFileOf } from "./policies.js";
+import { isJournal, isModule, rulesFileOf } from "./policies.js";
 import { serve } from "./server.js";
+
+/** Found without loading the policy, as what is wrong with either file is for the page to show. */
+function rulesFileBeside(file: string): string | undefined {
+  try {
+    return rulesFileOf({ kind: "supervisor", file, text: readText(file) });
+  } catch {
+    return undefined;
+  }
+}
 
 export default command({
   operands: "[POLICY] [JOURNAL]",
@@ -18,8 +28,7 @@ export default command({
       operands.length === 1 && isJournal(operands[0] as string) ? [undefined, ...operands] : operands;
     if (policy !== undefined && isModule(policy))
       throw new UsageError(`the playground cannot run ${policy}; give a policy file, as stringifyPolicy() writes`);
-    // What is wrong with a file that does not load is for the page to show.
-    const rules = policy && (await openPolicy(policy).then(rulesFileOf, () => undefined));
+    const rules = policy && rulesFileBeside(policy);
     const playground = await serve({
       policy,
       rules,

@@ -95,7 +95,7 @@ export async function openPolicy(path: string, { kind, options }: Values<typeof 
 export const isJournal = (path: string): boolean => path === "-" || /\.(jsonl|ndjson|gz)$/i.test(path);
 
 /** The path of the rules that a supervisor's file names, if it names any. */
-export function rulesFileOf({ kind, file, text }: Opened): string | undefined {
+export function rulesFileOf({ kind, file, text }: Pick<Opened, "kind" | "file" | "text">): string | undefined {
   const path = kind === "supervisor" && text !== undefined ? wasm.SupervisorMachine.policyPath(text) : undefined;
   return path && (isAbsolute(path) ? path : join(dirname(file), path));
 }
