@@ -193,8 +193,37 @@ onPage("a supervisor's rules may come later, and stand only for the path that th
   assert.deepEqual(await counts(), [0, 3]);
   await drop(page, { "agent.yaml": RULES.replace("threshold: 5", "threshold: 50") });
   assert.deepEqual(await counts(), [2, 3]);
+  assert.match(await page.locator(".notices").textContent(), /the records of “eu”/);
+  await drop(page, { "slip.yaml": text.replace("guard", "gaurd"), "agent.yaml": RULES });
+  assert.match(await page.locator(".status").textContent(), /gaurd/);
+  await type(page, text.replace("guard", "gaurd"));
+  await drop(page, { "agent.yaml": RULES });
+  assert.match(await editorText(page), /gaurd/);
   await type(page, text.replace("rules/", "strict/"));
   assert.match(await card(page, "Policy").textContent(), /names strict.agent.yaml; open that file too/);
+});
+
+onPage("a threshold that a drag has pushed along comes back with it", async (page) => {
+  await drop(page, FILES);
+  for (const [dragged, from, to, pushed] of [
+    ["enter", 0.8, 0.2, "exit"],
+    ["exit", 0.6, 0.98, "enter"],
+  ]) {
+    const other = page.getByRole("slider", { name: `page ${pushed}` });
+    const [before, box] = [
+      await other.inputValue(),
+      await page.getByRole("slider", { name: `page ${dragged}` }).boundingBox(),
+    ];
+    const moveTo = (share) => page.mouse.move(box.x + box.width * share, box.y + box.height / 2, { steps: 4 });
+    await moveTo(from);
+    await page.mouse.down();
+    await moveTo(to);
+    assert.notEqual(await other.inputValue(), before);
+    await moveTo(from);
+    await page.mouse.up();
+    await settled(page);
+    assert.equal(await other.inputValue(), before);
+  }
 });
 
 onPage("no pair is best if no label says that the outcome was due", async (page) => {

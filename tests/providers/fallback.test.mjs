@@ -27,6 +27,8 @@ test("a later model is shown the state as it was at the call", async (t) => {
   state.messages.push("the site is down");
   await pending;
   assert.deepEqual(spare.requests[0].state, { messages: ["hi"] });
+  await fallback([spare.model]).evaluate({ ...REQUEST, state: { id: 5n } });
+  assert.equal(spare.requests[1].state.id, 5n);
 });
 
 test("it never moves on because of a reply", async (t) => {

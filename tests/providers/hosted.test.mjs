@@ -212,9 +212,14 @@ test("the gateway retries a 409", async () => {
 test("options in the wrong place are refused, not sent as a model's name or ignored", () => {
   assert.throws(() => createJev({ apiKey: KEY })({ apiKey: KEY }), { name: "ConfigError", message: /id is an object/ });
   assert.throws(() => createJev({ model: "jev-1.13" }), /no option "model"; use one of .*defaultModel/);
-  for (const options of [{ server: "http://127.0.0.1" }, "http://127.0.0.1", new URL("http://127.0.0.1")])
+  for (const options of [
+    { server: "http://127.0.0.1" },
+    { jevBase: "http://127.0.0.1" },
+    "http://127.0.0.1",
+    new URL("http://127.0.0.1"),
+  ])
     for (const create of [createJev, createOpenRouter, createGateway])
       assert.throws(() => create(options), /use one of url/);
-  assert.equal(createJev({ security: "high", database: "main", model: undefined }).name, "jev");
+  assert.equal(createJev({ security: "high", database: "main", sessionTimeout: 5, model: undefined }).name, "jev");
   assert.throws(() => createJev({ fetch: "node-fetch" }), /fetch must be a function/);
 });

@@ -8,22 +8,26 @@ function withDatesTagged(this: Record<string, unknown>, key: string, value: unkn
   return this[key] instanceof Date ? { $date: value } : typeof value === "bigint" ? JSON.rawJSON(String(value)) : value;
 }
 
+/** Nothing, unless `text` has the form of a date. */
+function dateIn(text: string): Date | undefined {
+  const day = ISO_DATE.exec(text)?.[1];
+  // `Date` takes 30 February for a day in March.
+  return day ? new Date(new Date(day).toJSON()?.startsWith(day) ? text : Number.NaN) : undefined;
+}
+
 function revived(_: string, value: unknown, { source = "" } = {}): unknown {
   if (/^-?\d+$/.test(source) && !Number.isSafeInteger(value)) return BigInt(source);
-  const date = own(Object(value), "$date");
-  return typeof date === "string" ? new Date(date) : value;
+  const tagged = own(Object(value), "$date");
+  return (typeof tagged === "string" && Object.keys(Object(value)).length === 1 && dateIn(tagged)) || value;
 }
 
 /** JSON if it is that, a date if it looks like one, and otherwise the text itself. Nothing, if it is blank. */
 function parseFact(text: string): unknown {
   if (text.trim() === "") return undefined;
-  const day = ISO_DATE.exec(text.trim())?.[1];
-  // `Date` takes 30 February for a day in March.
-  if (day) return new Date(new Date(day).toJSON()?.startsWith(day) ? text.trim() : Number.NaN);
   try {
     return JSON.parse(text, revived);
   } catch {
-    return text;
+    return dateIn(text.trim()) ?? text;
   }
 }
 

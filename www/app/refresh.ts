@@ -27,6 +27,8 @@ async function replay(): Promise<void> {
     if (found.length + state.diagnostics.value.length > 0) state.diagnostics.value = found;
     state.isBroken.value = !analysis.view;
     state.moving.value = new Map([...state.moving.value].filter(([clause, at]) => sent.get(clause) !== at));
+    // A file that has never loaded has no earlier version to show.
+    if (!analysis.view && text === state.original.value.text) state.view.value = undefined;
     if (!analysis.view) return;
     state.view.value = analysis.view;
     state.original.value.outline ??= analysis.view.outline;

@@ -25,7 +25,7 @@ function tryLoading({ file, text }: PolicyText, readFile: (path: string) => stri
 }
 
 /** Nothing if it names none, or has a fault before that. */
-export function pathNamedBy(text: string): string | undefined {
+function pathNamedBy(text: string): string | undefined {
   let path: string | undefined;
   try {
     tryLoading({ file: "", text }, (asked) => {
@@ -42,10 +42,14 @@ export function pathNamedBy(text: string): string | undefined {
 export function paired(opened: readonly PolicyText[], before: Policies, edited: string): Policies {
   if (opened.length === 0) return {};
   const supervisor = opened.find(({ text }) => pathNamedBy(text) !== undefined);
-  const path = pathNamedBy(supervisor?.text ?? edited);
+  const path = pathNamedBy(supervisor?.text ?? edited) ?? before.named?.path;
   const rules = opened.find((each) => each !== supervisor && each.file === path?.split(/[\\/]/).at(-1));
   const [policy, other] = opened.filter((each) => each !== rules);
-  if (policy && other) throw new Error(`${policy.file} and ${other.file} are both policies; open one at a time`);
+  if (policy && other) {
+    // A supervisor with a fault may not have got as far as naming the other.
+    if (!supervisor) for (const each of opened) tryLoading(each, readerOf({}));
+    throw new Error(`${policy.file} and ${other.file} are both policies; open one at a time`);
+  }
   const kept = policy?.file === before.policy?.file ? before.named : undefined;
   const named = rules && path !== undefined ? { path, text: rules.text } : kept;
   // A supervisor may come before its rules, and the page then asks for them.

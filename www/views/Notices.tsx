@@ -32,14 +32,20 @@ function replayAs(name: string): void {
 
 function Missing(): JSX.Element | null {
   const [view, journal] = [state.view.value, state.journal.value];
-  if (view?.replayed || view?.fault || state.progress.value || (!view && state.source.value !== "")) return null;
+  const chosen = view?.outline ? undefined : state.recordedAs.value;
+  if (chosen === undefined && (view?.replayed || view?.fault)) return null;
+  if (state.progress.value || (!view && state.source.value !== "")) return null;
   const names = journal?.names.slice(0, MOST_LISTED) ?? [];
   const recorded = names.map(([name]) => `“${name}”`).join(", ");
   return (
     <div class="notice">
       <p>
         {!journal && "Open a journal, to see what this policy would have decided."}
-        {journal && view && `The journal has no records of “${view.name}”. It has those of ${recorded}.`}
+        {chosen !== undefined && `These are the records of “${chosen}”.`}
+        {journal &&
+          view &&
+          chosen === undefined &&
+          `The journal has no records of “${view.name}”. It has those of ${recorded}.`}
         {journal && !view && `The journal has records of ${recorded}. Open the policy file to replay them against.`}
       </p>
       {view &&

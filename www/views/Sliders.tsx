@@ -61,7 +61,6 @@ function Slider({ clause, end }: { clause: number; end: "enter" | "exit" }): JSX
           onPointerDown={grab(thresholds)}
           onPointerUp={grab()}
           onPointerCancel={grab()}
-          onBlur={grab()}
         />
       </div>
       <input type="number" aria-label={`${outcome} ${end}, exactly`} step="any" {...shared} onChange={set} />

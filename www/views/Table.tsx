@@ -6,7 +6,7 @@ import { engine } from "../app/engine.js";
 import { factsOf, factText } from "../app/facts.js";
 import { counted } from "../app/format.js";
 import { refresh } from "../app/refresh.js";
-import { chosenDecision, detail, journal, view } from "../app/state.js";
+import { chosenDecision, detail, journal, recordedAs, view } from "../app/state.js";
 import { messageOf } from "../engine/faults.js";
 import type { TableModel, Trial } from "../engine/types.js";
 import { Grid, RuleList } from "./Grid.js";
@@ -18,6 +18,7 @@ const MOST_FINDINGS = 20;
 function DecisionPicker({ decisions }: TableModel): JSX.Element {
   function choose({ currentTarget }: { currentTarget: HTMLSelectElement }): void {
     chosenDecision.value = currentTarget.value;
+    recordedAs.value = undefined;
     refresh();
   }
   return (

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { readText } from "../files.js";
 import { command, countIn, EXIT, UsageError } from "./command.js";
 import { print, printAside } from "./output.js";
@@ -8,7 +9,8 @@ import { serve } from "./server.js";
 /** Found without loading the policy, as what is wrong with either file is for the page to show. */
 function rulesFileBeside(file: string): string | undefined {
   try {
-    return rulesFileOf({ kind: "supervisor", file, text: readText(file) });
+    const path = rulesFileOf({ kind: "supervisor", file, text: readText(file) });
+    return path && statSync(path).isFile() ? path : undefined;
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 // Makes a call of an input, which for `eval` and `test` may be a line of a journal.
 import type { Recording } from "../generated/huncho.js";
+import type { Policy } from "../policy/policy.js";
 import { inputOf } from "../record/input.js";
 import { replay } from "../record/replay.js";
 import { encoded } from "../record/values.js";
@@ -34,12 +35,18 @@ function recordedTrial({ opened: file, call, state, follows }: Trial, line: Reco
   return { opened, call: { ...call, input, decision }, state: record.fresh ? undefined : record.start };
 }
 
+/** Whether `answers` is the name of something that the policy reads. */
+const readsAnswers = ({ questions, outline }: Policy<unknown>): boolean =>
+  questions
+    ? Object.hasOwn(questions, "answers")
+    : outline.clauses.some(({ text }) => /\banswers\./.test(text?.read ?? ""));
+
 /** The input may be a line of a journal, or `{ answers, previous }`. */
 export function unwrapped(trial: Trial): Trial {
   const { opened, call } = trial;
   const { input } = call;
   if (isRecording(input)) return recordedTrial(trial, input);
-  const takesAnswers = opened.kind === "policy" && !Object.hasOwn(opened.policy.questions ?? {}, "answers");
-  if (!takesAnswers || !isObject(input) || !isObject(input.answers)) return trial;
+  if (opened.kind !== "policy" || readsAnswers(opened.policy) || !isObject(input) || !isObject(input.answers))
+    return trial;
   return { ...trial, call: { ...call, input: input.answers, previous: call.previous ?? (input.previous as string) } };
 }

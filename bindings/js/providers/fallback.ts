@@ -9,6 +9,15 @@ export interface FallbackOptions {
 
 const isUnreachable = (error: unknown): error is ProviderError => ProviderError.isInstance(error) && error.retryable;
 
+/** Nothing for a state that JSON cannot hold, which a model of one's own may still take. */
+function jsonOf({ state }: EvaluateRequest): string | undefined {
+  try {
+    return JSON.stringify({ state });
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * A model that asks each of `models` in turn until one can be reached. A reply of any kind ends the search, even a
  * refusal or a bad key: asking on until some model gives a usable answer would turn a no into a yes.
@@ -24,12 +33,13 @@ export function fallback(models: readonly Model[], { onUnreachable }: FallbackOp
   async function evaluate(request: EvaluateRequest): Promise<EvaluateResult> {
     const elapsed = stopwatch();
     const errors: ProviderError[] = [];
-    // The caller may change the state while a model is failing, and the record has it as it is now.
-    const before = JSON.stringify({ state: request.state });
+    const before = jsonOf(request);
     for (const model of chain) {
       request.signal?.throwIfAborted();
       try {
-        const asked = errors.length === 0 ? request : { ...request, ...JSON.parse(before) };
+        // The caller may change the state while a model is failing, and the record has it as it was.
+        const hasChanged = errors.length > 0 && before !== undefined && jsonOf(request) !== before;
+        const asked = hasChanged ? { ...request, ...JSON.parse(before) } : request;
         return { ...(await model.evaluate(asked)), ms: elapsed() };
       } catch (error) {
         request.signal?.throwIfAborted();

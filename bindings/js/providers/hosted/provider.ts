@@ -11,10 +11,13 @@ import { checkJevLimits } from "./limits.js";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const OPTIONS = ["url", "apiKey", "defaultModel", ...TRANSPORT_OPTIONS];
-/** Other unknown names are ignored, as huncho ignores them: programs spread wider settings into these options. */
-const isLikeAnOption = (name: string, value: unknown): boolean =>
-  /ur[li]$|^base|^api_?base|endpoint|host|address|^server$|^origin$|^model|timeout|retries/i.test(name) &&
-  (typeof value === "string" || typeof value === "number" || value instanceof URL);
+const LIKE_AN_OPTION = /ur[li]s?$|^(base|endpoint|host(name)?|model(_?id|_?name)?|timeout|(max_?)?retries)$/i;
+
+/** Other unknown options are ignored, as huncho ignores them: programs spread wider settings into these. */
+function isMeant(name: string, value: unknown): boolean {
+  const isAddress = value instanceof URL || (typeof value === "string" && /^\s*https?:/i.test(value));
+  return value !== undefined && name !== "referer" && name !== "title" && (isAddress || LIKE_AN_OPTION.test(name));
+}
 
 export interface HostedOptions extends TransportOptions {
   /** Read from the provider's environment variable when left out. */
@@ -39,10 +42,11 @@ export interface Service extends KeySource, Omit<Endpoint, "timeoutMs"> {
 
 export function hostedProvider(service: Service, options: HostedOptions, headers = options.headers): Provider {
   const { provider } = service;
-  checkOptions(provider, options, OPTIONS, isLikeAnOption);
+  checkOptions(provider, options, OPTIONS, isMeant);
+  const { fetch, retries, timeoutMs } = options;
   const transport = new Transport(
     { ...service, url: options.url ?? service.url, timeoutMs: DEFAULT_TIMEOUT_MS },
-    { ...options, headers },
+    { fetch, retries, timeoutMs, headers },
   );
 
   async function evaluate(request: ProviderRequest): Promise<ProviderReply> {
