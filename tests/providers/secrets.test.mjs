@@ -60,6 +60,8 @@ test("an address under the wrong name does not send the state to the vendor", ()
   for (const create of [createJev, createOpenRouter, createGateway])
     for (const name of ["baseURL", "baseUrl", "URL", "endpoint", "host", "apiBase"])
       assert.throws(() => create({ [name]: "http://model.test" }), { name: "ConfigError", message: /use one of url/ });
+  for (const name of ["apiHost", "apiEndpoint", "apiBase", "url_prefix"])
+    assert.throws(() => createJev({ [name]: "model.test:8080" }), { name: "ConfigError", message: /use one of url/ });
 });
 
 test("every provider sends the caller's headers, in any form that fetch takes", async () => {

@@ -11,7 +11,8 @@ import { checkJevLimits } from "./limits.js";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 const OPTIONS = ["url", "apiKey", "defaultModel", ...TRANSPORT_OPTIONS];
-const LIKE_AN_OPTION = /ur[li]s?$|^(base|endpoint|host(name)?|model(_?id|_?name)?|timeout|(max_?)?retries)$/i;
+/** Any name with a word for an address in it, but not `security`, `hourly` or `database`; and some common slips. */
+const LIKE_AN_OPTION = /(?<!sec|ho)ur[li]|(?<!data)base|endpoint|host|^(model(_?id|_?name)?|timeout|(max_?)?retries)$/i;
 
 /** Other unknown options are ignored, as huncho ignores them: programs spread wider settings into these. */
 function isMeant(name: string, value: unknown): boolean {
