@@ -28,10 +28,8 @@ async function replay(): Promise<void> {
     state.isBroken.value = !analysis.view;
     state.moving.value = new Map([...state.moving.value].filter(([clause, at]) => sent.get(clause) !== at));
     // A file that has never loaded has no earlier version to show.
-    if (!analysis.view && text === state.original.value.text) state.view.value = undefined;
-    if (!analysis.view) return;
-    state.view.value = analysis.view;
-    state.original.value.outline ??= analysis.view.outline;
+    if (analysis.view || text === state.original.value.text) state.view.value = analysis.view;
+    state.original.value.outline ??= analysis.view?.outline;
   });
 }
 

@@ -24,35 +24,38 @@ function tryLoading({ file, text }: PolicyText, readFile: (path: string) => stri
   (loadAny(text, { file, supervisor: { readFile } }).policy as Partial<Disposable>)[Symbol.dispose]?.();
 }
 
-/** Nothing if it names none, or has a fault before that. */
-function pathNamedBy(text: string): string | undefined {
+/** What loading a file by itself comes to: the path that it asks for, or else its fault, or neither. */
+function triedAlone(policy: PolicyText): { path?: string; fault?: unknown } {
   let path: string | undefined;
   try {
-    tryLoading({ file: "", text }, (asked) => {
+    tryLoading(policy, (asked) => {
       path = asked;
       throw new Error("only the path is wanted");
     });
-  } catch {
-    // A fault is reported when the file is loaded in earnest.
+    return {};
+  } catch (fault) {
+    return path === undefined ? { fault } : { path };
   }
-  return path;
 }
 
 /** What `opened` replaces in `before`, whose policy now reads `edited`. Throws if a file is bad. */
 export function paired(opened: readonly PolicyText[], before: Policies, edited: string): Policies {
   if (opened.length === 0) return {};
-  const supervisor = opened.find(({ text }) => pathNamedBy(text) !== undefined);
-  const path = pathNamedBy(supervisor?.text ?? edited) ?? before.named?.path;
-  const rules = opened.find((each) => each !== supervisor && each.file === path?.split(/[\\/]/).at(-1));
-  const [policy, other] = opened.filter((each) => each !== rules);
+  const tried = opened.map((each) => ({ ...each, ...triedAlone(each) }));
+  const current = { file: "", text: edited };
+  const supervisor = tried.find(({ path }) => path !== undefined);
+  const path = (supervisor ?? triedAlone(current)).path ?? before.named?.path;
+  const rules = tried.find((each) => each !== supervisor && each.file === path?.split(/[\\/]/).at(-1));
+  const [policy, other] = tried.filter((each) => each !== rules);
   if (policy && other) {
     // A supervisor with a fault may not have got as far as naming the other.
-    if (!supervisor) for (const each of opened) tryLoading(each, readerOf({}));
-    throw new Error(`${policy.file} and ${other.file} are both policies; open one at a time`);
+    const faulty = supervisor ? undefined : tried.find(({ fault }) => fault);
+    throw faulty?.fault ?? new Error(`${policy.file} and ${other.file} are both policies; open one at a time`);
   }
+  if (policy?.fault) throw policy.fault;
   const kept = policy?.file === before.policy?.file ? before.named : undefined;
   const named = rules && path !== undefined ? { path, text: rules.text } : kept;
   // A supervisor may come before its rules, and the page then asks for them.
-  if (!supervisor || named?.path === path) tryLoading(policy ?? { file: "", text: edited }, readerOf({ named }));
-  return { ...(policy && { policy }), named };
+  if (!policy || (supervisor && named?.path === path)) tryLoading(policy ?? current, readerOf({ named }));
+  return { ...(policy && { policy: { file: policy.file, text: policy.text } }), named };
 }

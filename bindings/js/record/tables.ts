@@ -100,8 +100,7 @@ export class DmnRecorder {
     if (name !== undefined && other !== undefined)
       throw fault(`the name "${name}" marks the records of "${other}"; give "${decision}" a recorder of its own`);
     const log = new Log(journal, name ?? decision, "dmn");
-    const looksInside = this.model.core.looksInside(this.model.core.find(decision));
-    const recording = { log, keeper: keeperOf(this.model.facts(decision), keep, looksInside) };
+    const recording = { log, keeper: keeperOf(this.model.facts(decision), keep, this.model.looksInside(decision)) };
     this.#decisions.set(decision, recording);
     return recording;
   }

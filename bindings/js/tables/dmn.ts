@@ -56,6 +56,11 @@ export class DmnModel implements Disposable {
     return this.#find(decision).paths.map((path) => [...path]);
   }
 
+  /** @internal For each of its `facts`, 1 if it looks inside a list or an object there. */
+  looksInside(decision: string): Uint32Array {
+    return this.#find(decision).looksInside;
+  }
+
   /** The result of the decision with this name or id. The type argument is taken on trust. */
   evaluate<Result = unknown>(decision: string, facts: object): Result {
     const { position, paths, looksInside, results } = this.#find(decision);

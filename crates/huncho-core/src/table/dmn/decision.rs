@@ -187,7 +187,7 @@ impl<'m> Decision<'m> {
         let noting = Scope { nulls: Some(&noted), ..*scope };
         let mut nulls = Vec::new();
         let mut note = |place: &str| nulls.extend(noted.take().iter().map(|fault| format!("{place}: {fault}")));
-        let (mut inputs, mut rules, mut taken): (_, _, Vec<_>) = Default::default();
+        let (mut inputs, mut rules, mut taken) = Default::default();
         match &node.body {
             Body::Literal(term) => {
                 drop(term.value(&noting));
@@ -199,8 +199,8 @@ impl<'m> Decision<'m> {
                     note(&format!("input '{}'", column.name));
                 }
                 (inputs, rules) = table.grid.explain(scope, &self.model.paths);
-                taken.extend(table.taken(scope).iter().map(|rule| rule + 1));
                 if let Ok(hits) = table.grid.select(scope) {
+                    taken = table.taken(hits.clone(), scope).iter().map(|rule| rule + 1).collect();
                     drop(table.result(hits, &noting, &self.model.paths));
                     note("output");
                 }

@@ -22,7 +22,8 @@ impl Decision<'_> {
         let mut first = 0;
         self.run(facts, &mut |node, scope, _| {
             if let Body::Table(table) = &node.body {
-                fired.extend(table.taken(scope).iter().map(|rule| first + rule));
+                let hits = table.grid.select(scope).unwrap_or_default();
+                fired.extend(table.taken(hits, scope).iter().map(|rule| first + rule));
                 first += table.entries.len();
             }
         })

@@ -130,9 +130,8 @@ impl DecisionTable {
         self.result(self.grid.select(scope).map_err(|failure| self.grid.error(&failure, paths))?, scope, paths)
     }
 
-    /// The rules that the hit policy takes. Where outputs are computed, the grid cannot rank them.
-    pub fn taken(&self, scope: &Scope) -> Vec<usize> {
-        let hits = self.grid.select(scope).map(|hits| hits.to_vec()).unwrap_or_default();
+    /// Those of the grid's `hits` that the hit policy takes. Where outputs are computed, the grid cannot rank them.
+    pub fn taken(&self, hits: Hits, scope: &Scope) -> Hits {
         if self.hit != Hit::Priority || hits.len() < 2 {
             return hits;
         }
